@@ -11,14 +11,16 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from beggar import Harvest, Quest, Strategy, cluster, search, simulate
-from beggar.rules import STANDARD
-from beggar.runner import all_cores, never
+from beggar import Harvest, Quest, Strategy, search, simulate
+from beggar.backends import cluster
+from beggar.backends.base import never
+from beggar.backends.threads import all_cores
+from beggar.game.rules import STANDARD
 from beggar.strategies.both_ways import BothWays
 
 # Dask's LocalCluster would put the scheduler in this process, and mix its cost with the client's.
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-import clusters
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.support import clusters
 
 JOBS = {
     "simulate": partial(simulate, seed=1),

@@ -15,7 +15,7 @@ import numpy as np
 from llvmlite import binding
 
 from beggar import simulate
-from beggar.runner import all_cores
+from beggar.backends.threads import all_cores
 
 U = np.uint64
 

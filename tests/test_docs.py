@@ -23,20 +23,22 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs bash")
 @pages_with("console")
 def test_shell_examples(page, tmp_path):
+    """An example that is meant to fail shows its exit code, with `; echo $?`."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, shown = example.split("\n", 1)
         done = subprocess.run(
-            ["bash", "-c", command],
+            ["bash", "-o", "pipefail", "-c", command],
             cwd=tmp_path,
             env=os.environ | {"PATH": path, "PYTHONUTF8": "1"},
             capture_output=True,
             encoding="utf-8",
         )
         assert doctest.OutputChecker().check_output(shown, done.stdout, FLAGS), (command, done)
-        assert "Traceback" not in done.stderr
+        assert done.returncode == 0, (command, done)
 
 
 @pages_with("pycon")

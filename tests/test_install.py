@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 TINY_KERNEL = """
 import logging, numpy as np
-from beggar.kernels.chance import new_dice, nudge
+from beggar.kernels.randomness import new_dice, nudge
 logging.basicConfig(level=logging.INFO)
 rows = np.arange(9, dtype=np.uint8)[None].copy()
 nudge(new_dice(1, 1), rows)
@@ -62,7 +62,7 @@ def test_the_cache_is_used_until_it_is_damaged_or_stale(copy):
     [cached] = (copy / "cache").rglob("*.nbc")
     cached.write_bytes(cached.read_bytes()[:-100] + bytes(100))
     assert [compiles(), compiles()] == [True, False]
-    with (copy / "beggar/kernels/dealer.py").open("a") as helper:
+    with (copy / "beggar/kernels/dealing/dealer.py").open("a") as helper:
         helper.write("# edited\n")
     assert compiles()
     assert len(answers) == 1
@@ -97,5 +97,5 @@ def test_the_same_answers_without_the_compiler_or_this_cpu(tmp_path, setting):
 
 @pytest.mark.parametrize("lanes", [8, 16])
 def test_the_same_answers_with_registers_of_either_width(tmp_path, lanes):
-    program = f"from beggar.kernels import lanes; lanes.REGISTER = {lanes}{AGREES}"
+    program = f"from beggar.kernels.vector import lanes; lanes.REGISTER = {lanes}{AGREES}"
     assert run("-c", program, cwd=tmp_path, NUMBA_CACHE_DIR=tmp_path).stdout.split() == ["True"] * 4

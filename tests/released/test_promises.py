@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from released import record
+from tests.released import record
 
 RELEASE = Path(__file__).parent / "305a19a"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from beggar.errors import BeggarError, quoted
-from beggar.output import write_file
+from beggar.files import write_file
 
 
 def check_apart(*paths: str | Path | None) -> None:
@@ -35,9 +35,9 @@ def written(
         yield
     finally:
         if csv:
-            from beggar import graphdata
+            from beggar.results import graph_data
 
-            write_file(csv, getattr(graphdata, f"{kind}_csv")(subject))
+            write_file(csv, getattr(graph_data, f"{kind}_csv")(subject))
         if plot:
             from beggar import plot as figures
 

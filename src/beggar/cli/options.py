@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from beggar.errors import quoted
-from beggar.output import check_output
-from beggar.rules import PRESETS
+from beggar.arguments import get_seconds, whole_number
+from beggar.errors import BeggarError, quoted
+from beggar.files import check_output
+from beggar.game.rules import PRESETS
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -23,38 +23,27 @@ class Count(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     """A whole number as people write large ones: 5000, 1,000,000, 1e9, 10M."""
 
     name = "count"
-    _POWERS = {"": 0, "k": 3, "m": 6, "g": 9, "b": 9, "t": 12}  # noqa: RUF012
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        text = str(value).strip().lower()
-        if re.fullmatch(r"[0-9]{1,3}([,_ ][0-9]{3})+", text):
-            text = re.sub(r"[,_ ]", "", text)
-        match = re.fullmatch(
-            r"([0-9]{1,30}(?:\.[0-9]{1,30})?(?:e\+?[0-9]{1,2})?) ?([kmgbt]?)", text
-        )
-        # 1.000 is one to some and a thousand to others.
-        if match and not re.fullmatch(r"[0-9]+\.[0-9]{3}", text):
-            number = Decimal(match[1]).scaleb(self._POWERS[match[2]])
-            if number >= 1 and number == int(number):
-                return int(number)
-        self.fail(f"{quoted(value)} is not a count: give one like 5000, 1e9 or 10M.", param, ctx)
+        if not (number := whole_number(str(value))):
+            self.fail(
+                f"{quoted(value)} is not a count: give one like 5000, 1e9 or 10M.", param, ctx
+            )
+        return number
 
 
 class Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     """Seconds, or minutes, hours or days with a letter: 30, 10m, 2h, 7d."""
 
     name = "seconds"
-    _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}  # noqa: RUF012
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        match = re.fullmatch(
-            r"([0-9]{0,9}\.?[0-9]{1,9}(?:e[0-9])?) ?([smhd]?)", str(value).strip().lower()
-        )
-        if not match or not float(match[1]):
-            self.fail(f"{quoted(value)} is not a time: give one like 30, 10m or 2h.", param, ctx)
-        return float(match[1]) * self._UNITS[match[2]]
+        try:
+            return get_seconds(str(value))
+        except BeggarError as error:
+            self.fail(f"{error}.", param, ctx)
 
 
 class Percent(click.ParamType):  # type: ignore[type-arg, unused-ignore]

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from beggar.game import Game, Length
+from beggar.game.engine import Game, Length
 
 
 def print_json(result: dict[str, Any]) -> None:

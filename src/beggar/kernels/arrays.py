@@ -8,8 +8,8 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from beggar.deal import Deal
-from beggar.rules import RANKS
+from beggar.game.deal import Deal
+from beggar.game.rules import RANKS
 
 Cards: TypeAlias = NDArray[np.uint8]
 Counts: TypeAlias = NDArray[np.int64]

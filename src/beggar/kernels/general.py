@@ -6,17 +6,29 @@ row, and `seats`, with a row of counters for each seat.
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from beggar.kernels import step
 from beggar.kernels.arrays import Cards, Counts, Packed, signed
-from beggar.kernels.dealer import shape_word
 from beggar.kernels.jit import helper, kernel
+from beggar.kernels.outcomes import LOOP, UNSETTLED, Outcomes
+from beggar.kernels.rules import KernelRules
+from beggar.kernels.vector import packed
 
 TOP, BOTTOM, LEFT, RIGHT = range(4)
 """Columns of `seats`: the ends of the hand, and the neighbours who are still in."""
-LOOP = 0
-"""The winner of a game that never ends."""
+
+
+class Played(NamedTuple):
+    """A stretch of play, and the table after it. If one player is left, the leader has won."""
+
+    cards: int
+    tricks: int
+    leader: int
+    left: int
+    period: int
+    """In tricks, if a position came back; else zero."""
 
 
 @kernel
@@ -66,7 +78,7 @@ def _unseat(seats: Counts, seat: int) -> int:
 
 @helper
 def play_trick(
-    rings: Cards, seats: Counts, turn: int, left: int, last_card_first: bool, out_at_once: bool
+    rings: Cards, seats: Counts, turn: int, left: int, rules: KernelRules
 ) -> tuple[int, int, int]:
     """Give the cards played, the next leader and the players left. If one is left, they won."""
     wrap, pile = np.uint64(rings.shape[1] - 1), np.uint64(len(seats))
@@ -96,7 +108,7 @@ def play_trick(
         if top + 1 == seats[seat, BOTTOM]:
             emptied += 1
             holding -= 1
-        if out_at_once and holding < 2:
+        if rules.out_at_once and holding < 2:
             owed = creditor >= 0 and seats[creditor, TOP] == seats[creditor, BOTTOM]
             if holding + owed == 1:
                 while creditor < 0 and seats[turn, TOP] == seats[turn, BOTTOM]:
@@ -105,7 +117,7 @@ def play_trick(
 
     winner = np.uint64(creditor)
     bottom = seats[winner, BOTTOM]
-    place, direction = (bottom + played - 1, -1) if last_card_first else (bottom, 1)
+    place, direction = (bottom + played - 1, -1) if rules.last_card_first else (bottom, 1)
     for nth in range(played):
         rings[winner, np.uint64(place) & wrap] = rings[pile, nth]
         place += direction
@@ -141,23 +153,19 @@ def play_out(
     until_left: int,
     marked_rings: Cards,
     marked_seats: Counts,
-    last_card_first: bool,
-    out_at_once: bool,
-) -> tuple[int, int, int, int, int]:
-    """Play until few enough are left, or a position returns (Brent's method).
-
-    Gives the cards, tricks, leader and players left, and the period in tricks or zero.
-    """
+    rules: KernelRules,
+) -> Played:
+    """Play until few enough are left, or a position returns (Brent's method)."""
     cards = tricks = leader = signed(0)
     marked_leader, marked_size, marked_at, next_mark = -1, 0, 0, 32
     wrap = rings.shape[1] - 1
     while left > until_left:
-        played, leader, left = play_trick(rings, seats, leader, left, last_card_first, out_at_once)
+        played, leader, left = play_trick(rings, seats, leader, left, rules)
         cards, tricks = cards + played, tricks + 1
         size = seats[leader, BOTTOM] - seats[leader, TOP]
         alike = (leader == marked_leader) & (size == marked_size) & (left > 1)
         if alike and same_hands(rings, seats, marked_rings, marked_seats):
-            return cards, tricks, leader, left, tricks - marked_at
+            return Played(cards, tricks, leader, left, tricks - marked_at)
         if tricks == next_mark:
             marked_leader, marked_size, marked_at, next_mark = leader, size, tricks, 2 * tricks
             for seat in range(len(seats)):
@@ -165,20 +173,18 @@ def play_out(
                 marked_seats[seat, BOTTOM] = seats[seat, BOTTOM]
                 for place in range(seats[seat, TOP], seats[seat, BOTTOM]):
                     marked_rings[seat, place & wrap] = rings[seat, place & wrap]
-    return cards, tricks, leader, left, 0
+    return Played(cards, tricks, leader, left, signed(0))
 
 
 @kernel
-def play_rows(
-    rows: Cards, sizes: Counts, last_card_first: bool, out_at_once: bool, outcomes: Counts
-) -> None:
-    """Write each deal's cards, tricks and winner into the three rows of `outcomes`."""
+def play_rows(rows: Cards, sizes: Counts, rules: KernelRules, outcomes: Outcomes) -> None:
+    """Play each row, cut into hands of these sizes."""
     rings, seats = new_table(len(sizes), rows.shape[1])
     rings_2, seats_2 = new_table(len(sizes), rows.shape[1])
     for game in range(len(rows)):
         left = lay_out(rows[game], sizes, rings, seats)
         cards, tricks, leader, left, period = play_out(
-            rings, seats, left, signed(1), rings_2, seats_2, last_card_first, out_at_once
+            rings, seats, left, signed(1), rings_2, seats_2, rules
         )
         if period:
             # Two games, one period apart, meet where the cycle starts.
@@ -191,52 +197,26 @@ def play_rows(
                 and same_hands(rings, seats, rings_2, seats_2)
             ):
                 if tricks >= period:
-                    _, leader_2, left_2 = play_trick(
-                        rings_2, seats_2, leader_2, left_2, last_card_first, out_at_once
-                    )
-                played, leader, left = play_trick(
-                    rings, seats, leader, left, last_card_first, out_at_once
-                )
+                    _, leader_2, left_2 = play_trick(rings_2, seats_2, leader_2, left_2, rules)
+                played, leader, left = play_trick(rings, seats, leader, left, rules)
                 cards, tricks = cards + played, tricks + 1
-        outcomes[0, game], outcomes[1, game] = cards, tricks
-        outcomes[2, game] = LOOP if period else leader + 1
-
-
-@helper
-def pack(row: Cards, size: int, other_size: int, starts: Packed, column: int) -> None:
-    """Write a two-player position as the vector kernel takes it."""
-    mask = ranks = count = in_first = 0
-    for place in range(size + other_size):
-        card = signed(row[place])
-        penalty = signed(card > 0)
-        mask |= penalty << place
-        ranks |= card - penalty << 2 * count
-        count += penalty
-        in_first += penalty & (place < size)
-    starts[0, column], starts[1, column], starts[2, column] = mask & 0xFFFFFFFF, mask >> 32, ranks
-    starts[3, column] = shape_word(size, other_size, in_first, count - in_first)
-
-
-@kernel
-def pack_rows(rows: Cards, size: int, starts: Packed) -> None:
-    for game in range(len(rows)):
-        pack(rows[game], size, rows.shape[1] - size, starts, game)
+        outcomes.cards[game], outcomes.tricks[game] = cards, tricks
+        outcomes.winner[game] = LOOP if period else leader + 1
 
 
 @kernel
 def play_down_to_two(
     rows: Cards,
     sizes: Counts,
-    last_card_first: bool,
-    out_at_once: bool,
-    outcomes: Counts,
+    rules: KernelRules,
+    outcomes: Outcomes,
     starts: Packed,
     finalists: Counts,
 ) -> int:
     """Play until two are left, and pack those games for the vector kernel.
 
     A column of `finalists` holds the game, its leader and the other seat. Gives their number.
-    A game that ends sooner is settled in `outcomes`; one that loops sooner has a winner of -1.
+    A game that ends sooner is settled in `outcomes`; one that loops sooner is left unsettled.
     """
     rings, seats = new_table(len(sizes), rows.shape[1])
     rings_2, seats_2 = new_table(len(sizes), rows.shape[1])
@@ -245,26 +225,14 @@ def play_down_to_two(
     for game in range(len(rows)):
         left = lay_out(rows[game], sizes, rings, seats)
         cards, tricks, leader, left, period = play_out(
-            rings, seats, left, signed(2), rings_2, seats_2, last_card_first, out_at_once
+            rings, seats, left, signed(2), rings_2, seats_2, rules
         )
-        outcomes[0, game], outcomes[1, game] = cards, tricks
-        outcomes[2, game] = -1 if period else leader + 1
+        outcomes.cards[game], outcomes.tricks[game] = cards, tricks
+        outcomes.winner[game] = UNSETTLED if period else leader + 1
         if left == 2:
             pick_up(rings, seats, leader, row, hands)
-            pack(row, hands[0], hands[1], starts, count)
+            packed.write_row(starts, count, row, hands[0])
             finalists[0, count], finalists[1, count] = game, leader
             finalists[2, count] = seats[leader, LEFT]
             count += 1
     return count
-
-
-@kernel
-def unpack_results(results: Packed, outcomes: Counts) -> int:
-    """Spread the vector kernel's results over `outcomes`, and count those it gave up on."""
-    unsettled = 0
-    for game in range(len(results)):
-        result = signed(results[game])
-        outcomes[0, game], outcomes[1, game] = result & 0xFFFF, result >> 16 & 0x3FFF
-        outcomes[2, game] = result >> 30
-        unsettled += result == step.GAVE_UP
-    return unsettled

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from beggar.kernels.arrays import Counts
 from beggar.kernels.jit import kernel
+from beggar.kernels.outcomes import LOOP, Outcomes
 
 MAX_LISTED_LOOPS = 100_000
+
+
+class Extreme(NamedTuple):
+    """The shortest or the longest game."""
+
+    cards: int
+    game: int
 
 
 @dataclass
@@ -22,9 +30,8 @@ class Tally:
     histogram: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
     """Finished games by their cards, up to the longest."""
     tricks: int = 0
-    shortest: tuple[int, int] | None = None
-    """Cards and index."""
-    longest: tuple[int, int] | None = None
+    shortest: Extreme | None = None
+    longest: Extreme | None = None
     loops: list[int] = field(default_factory=list)
     """The first indices that loop."""
 
@@ -33,16 +40,16 @@ class Tally:
         return cls(np.zeros(players + 1, np.int64))
 
     @classmethod
-    def of(cls, outcomes: Counts, first: int, players: int) -> Tally:
+    def of(cls, outcomes: Outcomes, first: int, players: int) -> Tally:
         """Sum up the cards, tricks and winners of the games from index `first` on."""
         tally = cls.empty(players)
         histogram, tally.tricks, shortest, longest = _count(outcomes, tally.wins)
         if shortest >= 0:
             tally.histogram = histogram
-            tally.shortest = (int(outcomes[0, shortest]), first + shortest)
-            tally.longest = (int(outcomes[0, longest]), first + longest)
-        if tally.wins[0]:
-            tally.loops = [first + int(game) for game in np.flatnonzero(outcomes[2] == 0)]
+            tally.shortest = Extreme(int(outcomes.cards[shortest]), first + shortest)
+            tally.longest = Extreme(int(outcomes.cards[longest]), first + longest)
+        if tally.wins[LOOP]:
+            tally.loops = [first + int(game) for game in np.flatnonzero(outcomes.winner == LOOP)]
         return tally
 
     @property
@@ -50,16 +57,15 @@ class Tally:
         return int(self.wins.sum())
 
     def add(self, later: Tally) -> None:
-        """Take in games with higher indices."""
+        """Take in other games, whose loops must have higher indices."""
         shorter, longer = sorted((self.histogram, later.histogram), key=len)
         self.histogram = longer.copy()
         self.histogram[: len(shorter)] += shorter
         self.wins = self.wins + later.wins
         self.tricks += later.tricks
-        if later.shortest and (not self.shortest or later.shortest[0] < self.shortest[0]):
-            self.shortest = later.shortest
-        if later.longest and (not self.longest or later.longest[0] > self.longest[0]):
-            self.longest = later.longest
+        ends = [end for one in (self, later) for end in (one.shortest, one.longest) if end]
+        self.shortest = min(ends, default=None)
+        self.longest = min(ends, key=lambda end: (-end.cards, end.game), default=None)
         self.loops += later.loops[: MAX_LISTED_LOOPS - len(self.loops)]
 
     def to_json(self) -> dict[str, Any]:
@@ -70,24 +76,27 @@ class Tally:
         arrays: dict[str, Any] = {
             name: np.array(saved[name], np.int64) for name in ("wins", "histogram")
         }
-        return cls(**saved | arrays)
+        ends: dict[str, Any] = {
+            name: saved[name] and Extreme(*saved[name]) for name in ("shortest", "longest")
+        }
+        return cls(**saved | arrays | ends)
 
 
 @kernel
-def _count(outcomes: Counts, wins: Counts) -> tuple[Counts, int, int, int]:
+def _count(outcomes: Outcomes, wins: Counts) -> tuple[Counts, int, int, int]:
     fewest, most, shortest, longest = 2**62, -1, -1, -1
-    for game in range(outcomes.shape[1]):
-        cards = outcomes[0, game]
-        if (cards < fewest or cards > most) and outcomes[2, game]:
+    for game in range(len(outcomes.cards)):
+        cards = outcomes.cards[game]
+        if (cards < fewest or cards > most) and outcomes.winner[game] != LOOP:
             if cards < fewest:
                 fewest, shortest = cards, game
             if cards > most:
                 most, longest = cards, game
     histogram = np.zeros(most + 1, np.int64)
     tricks = 0
-    for game in range(outcomes.shape[1]):
-        wins[np.uint64(outcomes[2, game])] += 1
-        if outcomes[2, game]:
-            histogram[np.uint64(outcomes[0, game])] += 1
-            tricks += outcomes[1, game]
+    for game in range(len(outcomes.cards)):
+        wins[np.uint64(outcomes.winner[game])] += 1
+        if outcomes.winner[game] != LOOP:
+            histogram[np.uint64(outcomes.cards[game])] += 1
+            tricks += outcomes.tricks[game]
     return histogram, int(tricks), shortest, longest

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import io
 import os
-from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from beggar.output import check_output, write_file
-from beggar.rules import PRESETS, Rules
+from beggar.files import check_output, get_path, write_file
+from beggar.game.rules import PRESETS, Rules
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#333333")
@@ -78,7 +77,7 @@ def setting(rules: Rules, players: int | None = None, seed: int | None = None) -
 
 def save(figure: Figure, file: str | os.PathLike[str]) -> None:
     """Write a figure as PNG, SVG or PDF, by the file's name: whole or not at all."""
-    path = Path(file)
+    path = get_path(file)
     check_output(path, _UNDATED)
     suffix, content = path.suffix.lower(), io.BytesIO()
     figure.savefig(content, format=suffix[1:], dpi="figure", metadata=_UNDATED[suffix])

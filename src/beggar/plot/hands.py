@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from beggar.game import Game
+from beggar.formats.transcript import hand_sizes
+from beggar.game.engine import Game
 from beggar.plot.canvas import COLOURS, INK, counted, legend, new_figure, setting
-from beggar.transcript import hand_sizes
 
 _NAMED = 6
 """More colours than this cannot be told apart, so only those who last longest get one."""

@@ -8,9 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from beggar.distribution import Distribution
 from beggar.errors import BeggarError
-from beggar.graphdata import at_least, bin_width, binned, players_rows, record_odds
 from beggar.plot.canvas import (
     BLUE,
     GREEN,
@@ -23,6 +21,8 @@ from beggar.plot.canvas import (
     say_empty,
     setting,
 )
+from beggar.results.distribution import Distribution
+from beggar.results.graph_data import at_least, bin_width, binned, players_rows, record_odds
 
 
 def distribution_figure(result: Distribution) -> Figure:

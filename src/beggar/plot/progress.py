@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from matplotlib.figure import Figure
 
-from beggar.graphdata import milestones
 from beggar.plot.canvas import BLUE, ORANGE, RED, counted, legend, new_figure, say_empty, setting
-from beggar.results import SearchResult
+from beggar.results.graph_data import milestones
+from beggar.results.search_result import SearchResult
 
 _TIME_UNITS = {"Days": 86_400, "Hours": 3600, "Minutes": 60}
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts
-from beggar.kernels.lengthen import lengthen
+from beggar.kernels.backward.lengthen import lengthen
+from beggar.kernels.outcomes import ENDLESS
+from beggar.kernels.rules import kernel_rules
 from beggar.strategies.base import Candidate, Quest
-from beggar.strategies.picking import LOOPS, best_first, pick
+from beggar.strategies.picking import best_first, pick
 from beggar.strategies.random import Random
 
 _AHEAD = 150
@@ -25,16 +27,15 @@ def lengthen_best(
     if quest.rules.last_card_first and quest.players < 4:
         trees *= 16
     best = best_first(quest, lengths)[:trees]
-    best = best[lengths[best] != LOOPS]
-    rows, rules = rows[best], quest.rules
+    best = best[lengths[best] != ENDLESS]
+    rows = rows[best]
     gains, found = lengthen(
         rows,
         np.array(sizes),
         quest.players,
         _AHEAD,
         room,
-        rules.last_card_first,
-        rules.out_at_once,
+        kernel_rules(quest.rules),
         quest.by == "tricks",
     )
     return rows[found > 0], (lengths[best] + gains)[found > 0]
@@ -46,7 +47,7 @@ class Backward(Random):
     goals = ("longest",)
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
-        rows = self.deal_again(quest, games)
+        rows = self.deals(quest).rows(games)
         more_rows, more_lengths = lengthen_best(quest, rows, lengths, quest.hand_sizes)
         rows, lengths = np.concatenate((rows, more_rows)), np.concatenate((lengths, more_lengths))
         return pick(quest, lengths, rows.__getitem__)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
-from beggar.deal import Deal
-from beggar.rules import Rules
+from beggar.backends.base import Processor
+from beggar.game.deal import Deal
+from beggar.game.rules import Rules
 
 State: TypeAlias = dict[str, Any]
 """What a strategy has learnt: JSON values and NumPy arrays, so that a store can keep it."""
@@ -30,6 +31,19 @@ class Quest:
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         return self.rules.deck.hand_sizes(self.players)
+
+
+def processor_of(quest: Quest) -> Processor:
+    from beggar.backends.choice import PROCESSORS  # loads Numba, which reading a store need not
+
+    return PROCESSORS[quest.backend]
+
+
+class Share(NamedTuple):
+    """A task, and how many of its games the budget allows."""
+
+    task: int
+    games: int
 
 
 class Candidate(NamedTuple):
@@ -68,6 +82,11 @@ class Strategy(ABC):
     round_tasks: ClassVar[int | None] = None
     """How many tasks share a state before `learn` is called; None if it never is."""
 
+    @classmethod
+    def for_goal(cls, goal: str, **options: Any) -> Self:
+        """With these options, and for the rest the defaults that suit the goal."""
+        return cls(**options)
+
     @property
     def options(self) -> dict[str, Any]:
         return {option.name: getattr(self, option.name) for option in fields(self)}
@@ -87,3 +106,21 @@ class Strategy(ABC):
     def learn(self, quest: Quest, state: State, lessons: Sequence[Any]) -> State:
         """The state for the next round, from this round's lessons in the order of their tasks."""
         return state
+
+    # The rest lets a strategy hand its games to the back end. Yours need not know of it.
+
+    def check_backend(self, quest: Quest) -> None:
+        processor_of(quest).check_search(quest.goal, self.name, streamed=False)
+
+    def tasks_at_once(self, quest: Quest) -> int:
+        """How many tasks `work_through` is given."""
+        return 1
+
+    def work_through(self, quest: Quest, state: State, shares: Sequence[Share]) -> list[Harvest]:
+        """What `work` gives for each of some tasks in a row."""
+        return [self.work(quest, state, *share) for share in shares]
+
+
+def full_name(name: str, version: int) -> str:
+    """A strategy as a command names it."""
+    return name if version == 1 else f"{name}@{version}"

@@ -8,28 +8,36 @@ start by playing backwards further.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from beggar.arguments import get_count
 from beggar.errors import BeggarError
-from beggar.kernels import batch, gpu, halves, rewind
-from beggar.kernels.arrays import Counts, Packed
-from beggar.runner import get_count
+from beggar.kernels.arrays import Counts
+from beggar.kernels.backward import packed_walk
+from beggar.kernels.dealing.streams import Paired
+from beggar.kernels.outcomes import ENDLESS
+from beggar.kernels.rules import kernel_rules
+from beggar.kernels.vector import packed, two_players
 from beggar.strategies.backward import lengthen_best
 from beggar.strategies.base import Candidate, Quest, State
-from beggar.strategies.picking import LOOPS, best_first, lengths_of, pick
-from beggar.strategies.random import Random
-from beggar.strategies.sieve import Sieve
+from beggar.strategies.picking import (
+    LOOPS_IN_TASK,
+    best_first,
+    pick,
+    play_for_lengths,
+    shuffled_deals,
+)
+from beggar.strategies.streaming import StreamSearch
 
-MAX_PLAYERS = 4
-"""Beyond this, playing backwards seldom arrives at equal hands."""
-_DEALS_IN_POOL = halves.POOL**2
-_SEARCHED_FOR_TWIGS = 128
+LIMITS = replace(two_players.LIMITS, players=4)
+"""With more players, playing backwards seldom arrives at equal hands."""
+_SEARCHED_FOR_BRANCHES = 128
 
 
 @dataclass(frozen=True)
-class BothWays(Sieve):
+class BothWays(StreamSearch):
     name = "both-ways"
     goals = ("longest",)
 
@@ -37,62 +45,40 @@ class BothWays(Sieve):
     """About one game in this many is played backwards."""
 
     def __post_init__(self) -> None:
-        get_count(self.one_in, "one-in", 2**20)
-
-    @staticmethod
-    def suits(quest: Quest) -> bool:
-        return quest.players <= MAX_PLAYERS and batch.fits_vectors(quest.rules.deck)
+        object.__setattr__(self, "one_in", get_count(self.one_in, "one-in", 2**20))
 
     @property
     def rarity(self) -> int:
         return self.one_in
 
-    def chunk(self, quest: Quest) -> int:
-        return batch.CHUNK
-
-    def task_games(self, quest: Quest, task: int) -> int:
-        return _DEALS_IN_POOL
-
     def start(self, quest: Quest) -> State:
-        if not self.suits(quest):
-            raise BeggarError(
-                f"both-ways takes up to {MAX_PLAYERS} players, 36 ordinary cards and 1 to 16 "
-                "penalty cards: choose the backward strategy"
-            )
+        if limit := LIMITS.exceeded(quest.rules, quest.players):
+            raise BeggarError(f"both-ways takes {limit}: choose the backward strategy")
         return super().start(quest)
 
-    def _deal(self, quest: Quest, games: Counts) -> Packed:
-        hands = halves.hand_pools(quest.seed, int(games[0]) // _DEALS_IN_POOL, quest.rules)
-        return halves.pair_hands(hands, games)
-
-    def play(self, quest: Quest, first: int, games: int) -> Counts:
-        starts = self._deal(quest, np.arange(first, first + games))
-        return lengths_of(quest, batch.play_packed_deals(starts, quest.rules))
-
-    def deals(self, quest: Quest) -> gpu.Deals:
-        return gpu.Paired(quest.seed)
+    def deals(self, quest: Quest) -> Paired:
+        """A task plays one pool of them."""
+        return Paired(quest.rules, 2, quest.seed)
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
         if not len(games):
             return []
-        rules, by_tricks = quest.rules, quest.by == "tricks"
-        starts, loops = self._deal(quest, games), np.flatnonzero(lengths == LOOPS)
-        looping = batch.unpack_starts(starts[:, loops[:10]], rules.deck.size)
+        deck, rules, by_tricks = quest.rules.deck, kernel_rules(quest.rules), quest.by == "tricks"
+        starts, loops = self.deals(quest).starts(games), np.flatnonzero(lengths == ENDLESS)
+        looping = packed.to_rows(starts[:, loops[:LOOPS_IN_TASK]], deck.size)
         starts, lengths = np.delete(starts, loops, axis=1), np.delete(lengths, loops)
 
-        lines = lengths + rewind.line_lengths(starts.copy(), rules.last_card_first, by_tricks)
-        best = best_first(quest, lines)[:_SEARCHED_FOR_TWIGS]
+        lines = lengths + packed_walk.line_lengths(starts.copy(), rules, by_tricks)
+        best = best_first(quest, lines)[:_SEARCHED_FOR_BRANCHES]
         starts = starts[:, best].copy()
-        lengths = lengths[best] + rewind.rewind(starts, rules.last_card_first, by_tricks)
-        rows = batch.unpack_starts(starts, rules.deck.size)
+        lengths = lengths[best] + packed_walk.rewind(starts, rules, by_tricks)
+        rows = packed.to_rows(starts, deck.size)
         if quest.players == 2:
             rows = np.concatenate((rows, looping))
-            return pick(
-                quest, np.append(lengths, [LOOPS] * len(looping)).astype(np.int64), rows.__getitem__
-            )
+            return pick(quest, np.append(lengths, np.full(len(looping), ENDLESS)), rows.__getitem__)
 
-        rows, lengths = lengthen_best(quest, rows, lengths, rules.deck.hand_sizes(2))
-        # Where no line leads back to equal hands, a plain deal keeps the search from ending empty.
-        return pick(quest, lengths, rows.__getitem__) or Random().follow_up(
-            quest, games[:1], Random().play(quest, int(games[0]), 1)
-        )
+        rows, lengths = lengthen_best(quest, rows, lengths, deck.hand_sizes(2))
+        if not len(rows):  # no line leads back to equal hands, but a search must not end empty
+            rows = shuffled_deals(quest).rows(games[:1])
+            lengths = play_for_lengths(quest, rows)
+        return pick(quest, lengths, rows.__getitem__)

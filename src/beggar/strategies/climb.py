@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from beggar.kernels import batch, chance
+from beggar.kernels import randomness
 from beggar.strategies.base import Harvest, Quest, State, Strategy
-from beggar.strategies.picking import demerits, pick, play_for_lengths
+from beggar.strategies.picking import demerits, pick, play_for_lengths, shuffled_deals
 
 _CLIMBERS, _STEPS = 128, 512
 
@@ -23,12 +23,12 @@ class Climb(Strategy):
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
         indices = task * _CLIMBERS + np.arange(min(games, _CLIMBERS))
-        rows = batch.shuffled_rows(quest.seed, indices, quest.rules.deck)
+        rows = shuffled_deals(quest).rows(indices)
         lengths = play_for_lengths(quest, rows)
-        dice = chance.new_dice(quest.seed, task)
+        dice = randomness.new_dice(quest.seed, task)
         for played in range(_CLIMBERS, games, _CLIMBERS):
             tried = rows[: games - played].copy()
-            chance.nudge(dice, tried)
+            randomness.nudge(dice, tried)
             new = play_for_lengths(quest, tried)
             # Level steps count too: they carry a climber across plateaus.
             moved = np.flatnonzero(demerits(quest, new) <= demerits(quest, lengths[: len(new)]))

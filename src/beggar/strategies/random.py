@@ -4,26 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from beggar.kernels import batch, gpu
-from beggar.kernels.arrays import Cards, Counts
+from beggar.kernels.arrays import Counts
+from beggar.kernels.dealing.streams import Deals
 from beggar.strategies.base import Candidate, Quest
-from beggar.strategies.picking import lengths_of, pick
-from beggar.strategies.sieve import Sieve
+from beggar.strategies.picking import pick, shuffled_deals
+from beggar.strategies.streaming import StreamSearch
 
 
 @dataclass(frozen=True)
-class Random(Sieve):
+class Random(StreamSearch):
     name = "random"
 
-    def play(self, quest: Quest, first: int, games: int) -> Counts:
-        outcomes = batch.play_shuffled(quest.seed, first, games, quest.rules, quest.players)
-        return lengths_of(quest, outcomes)
-
-    def deals(self, quest: Quest) -> gpu.Deals:
-        return gpu.Shuffled(quest.seed)
-
-    def deal_again(self, quest: Quest, games: Counts) -> Cards:
-        return batch.shuffled_rows(quest.seed, games, quest.rules.deck)
+    def deals(self, quest: Quest) -> Deals:
+        return shuffled_deals(quest)
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
-        return pick(quest, lengths, lambda best: self.deal_again(quest, games[best]))
+        return pick(quest, lengths, lambda best: self.deals(quest).rows(games[best]))

@@ -1,0 +1,1 @@
+"""Where tasks run and what plays their games: threads, Dask and CUDA, behind `base.Backend`."""

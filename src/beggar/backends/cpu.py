@@ -1,0 +1,51 @@
+"""Games on the CPU, a chunk at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from beggar.backends.base import Bar
+from beggar.game.rules import Rules
+from beggar.kernels import batch
+from beggar.kernels.arrays import Counts
+from beggar.kernels.dealing.streams import Deals
+from beggar.kernels.outcomes import Outcomes, lengths_of
+from beggar.kernels.tally import Tally
+
+_CHUNKS_AT_ONCE = 4
+
+
+class Cpu:
+    """A `base.Processor` that refuses nothing."""
+
+    def check_game(self, rules: Rules, players: int) -> None: ...
+
+    def check_search(self, goal: str, strategy: str, streamed: bool) -> None: ...
+
+    def check_machine(self) -> None: ...
+
+    def games_at_once(self, deals: Deals) -> int:
+        return _CHUNKS_AT_ONCE * batch.chunk_size(deals.rules, deals.players)
+
+    def tally(self, deals: Deals, first: int, games: int) -> Tally:
+        tally = Tally.empty(deals.players)
+        for start, outcomes in _chunks(deals, first, games):
+            tally.add(Tally.of(outcomes, start, deals.players))
+        return tally
+
+    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> tuple[Counts, Counts]:
+        passed, their_lengths = [], []
+        for start, outcomes in _chunks(deals, first, games):
+            lengths = lengths_of(outcomes, bar.by)
+            where = np.flatnonzero(bar.passes(np.arange(start, start + len(lengths)), lengths))
+            passed.append(start + where)
+            their_lengths.append(lengths[where])
+        return np.concatenate(passed), np.concatenate(their_lengths)
+
+
+def _chunks(deals: Deals, first: int, games: int) -> Iterator[tuple[int, Outcomes]]:
+    size = batch.chunk_size(deals.rules, deals.players)
+    for start in range(first, first + games, size):
+        yield start, deals.play(start, min(size, first + games - start))

@@ -1,0 +1,149 @@
+"""`beggar play`: one game."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from beggar.cli import graphs, options, render
+from beggar.errors import BeggarError
+from beggar.files import write_file
+from beggar.formats import transcript as telling
+from beggar.formats.claims import claim_of
+from beggar.formats.deal_file import read_entry
+from beggar.formats.deal_json import kingplayer_json
+from beggar.formats.notation import DEALT, deck_mismatch
+from beggar.game.deal import Deal
+from beggar.game.engine import Game, play
+from beggar.game.rules import KINGPLAYER, Rules, get_rules
+from beggar.game.shuffle import get_seed, shuffled
+
+dealt_option = click.option(
+    "--dealt",
+    type=click.Choice(DEALT, case_sensitive=False),
+    default=DEALT[0],
+    help="How a flat list of cards was dealt: a stretch to each player (the default), "
+    "or in turn, with the first or the last card on top.",
+)
+
+
+def was_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+
+@click.command("play")
+@click.argument("source", metavar="[DEAL or FILE]", nargs=-1, shell_complete=options.complete_file)
+@options.rules
+@options.deck
+@options.players
+@options.seed
+@dealt_option
+@click.option("--transcript", is_flag=True, help="Tell the game card by card.")
+@click.option("--trace", is_flag=True, help="Give one line for each trick.")
+@options.plot
+@options.csv
+@click.option(
+    "--save", type=options.Output(".json"), help="Save the deal as a Kingplayer deck (.json)."
+)
+@options.as_json
+def command(
+    source: tuple[str, ...],
+    rules: str,
+    deck: str | None,
+    players: int | None,
+    seed: int | None,
+    dealt: str,
+    transcript: bool,
+    trace: bool,
+    plot: Path | None,
+    csv: Path | None,
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    """Play one deal, or a shuffled one.
+
+    A deal is each hand, top card first, with / between hands and - for an ordinary card.
+    Other notations work too, and FILE may be - for standard input.
+
+    \b
+    Examples:
+      beggar play ---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---
+      beggar play --seed 7 --players 4 --transcript
+      beggar play "1: 7 Q 2 9  2: J 10 A 5" --trace
+      beggar play deck.json --rules kingplayer --plot game.png
+    """
+    graphs.check_apart(*filter(os.path.isfile, source), plot, csv, save)
+    if source:
+        if seed is not None:
+            raise BeggarError("--seed shuffles a new deal: give a deal or a seed, not both")
+        deal, chosen, notes = _given(source, rules, deck, players, dealt)
+    else:
+        if was_given("dealt"):
+            raise BeggarError("--dealt describes a given list of cards: give one, or leave it out")
+        chosen, seed, notes = get_rules(rules, deck), get_seed(seed), []
+        deal = shuffled(seed, 0, deck=chosen.deck, players=2 if players is None else players)
+    game = play(deal, chosen)
+    if save:
+        write_file(save, kingplayer_json(game))
+    for note in notes:
+        render.note(note)
+    with graphs.written("game", game, plot, csv):
+        if as_json:
+            result = game.to_json(seed)
+            if transcript:
+                result["transcript"] = list(telling.transcript(game))
+            if trace:
+                result["trace"] = list(telling.trace(game))
+            render.print_json(result)
+        else:
+            parts = [_summary(game, seed)]
+            if trace:
+                parts.append(_trace(game))
+            if transcript:
+                parts.append("\n".join(telling.transcript(game)))
+            click.echo("\n\n".join(parts))
+
+
+def _given(
+    words: tuple[str, ...], name: str, deck: str | None, players: int | None, dealt: str
+) -> tuple[Deal, Rules, list[str]]:
+    """The deal, the rules (a saved game brings its own), and notes for the user."""
+    if len(words) > 1 and any(len(word) > 3 and os.path.isfile(word) for word in words):
+        raise BeggarError("play takes one deal or one file: use beggar verify for a list")
+    source = words[0] if len(words) == 1 else " ".join(word.strip() for word in words)
+    entry = read_entry(source, players=players, dealt=dealt, deck=get_rules(name, deck).deck)
+    if was_given("dealt") and entry.dealt != dealt:
+        raise BeggarError("this deal already says who holds which card: leave --dealt out")
+    saved = claim_of(entry.facts)
+    rules = get_rules(name, deck) if was_given("rules") else get_rules(saved.rules or name, deck)
+    if saved.deck and not deck and rules.name == saved.rules:
+        rules = get_rules(rules, saved.deck)
+    notes = []
+    if mismatch := deck_mismatch(entry.deal, rules.deck):
+        notes.append(f"Note: this is not the full deck: {mismatch}.")
+    if "placecount" in entry.facts and not saved.rules and not was_given("rules"):
+        notes.append(f"Note: Kingplayer's own count for this deck needs --rules {KINGPLAYER.name}.")
+    return entry.deal, rules, notes
+
+
+def _summary(game: Game, seed: int | None) -> str:
+    lines = {
+        "Deal": str(game.deal),
+        "Rules": game.rules.name,
+        "Seed": "" if seed is None else str(seed),
+        "Result": render.outcome(game),
+    }
+    if game.period:
+        lines["Return"] = f"after {render.length(game)}, to {game.last_position}"
+    else:
+        lines["Hands"] = "  ".join(f"{n}: {hand}" for n, hand in enumerate(game.hands, 1) if hand)
+        lines["Pile"] = game.pile
+    return "\n".join(f"{label:<8}{text}" for label, text in lines.items() if text)
+
+
+def _trace(game: Game) -> str:
+    rows = [{**trick, "hands": "/".join(trick["hands"])} for trick in telling.trace(game)]
+    return render.table(list(rows[0]), [list(row.values()) for row in rows])

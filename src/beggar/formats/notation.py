@@ -1,0 +1,191 @@
+"""Text to a deal, in any notation in use."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping
+from itertools import accumulate, pairwise, product
+from typing import Any, NamedTuple
+
+from beggar.errors import BeggarError, quoted
+from beggar.formats import deal_json
+from beggar.formats.cards import Card, abbreviate, reader
+from beggar.game.deal import Deal
+from beggar.game.rules import FULL_DECK, MAX_CARDS, ORDINARY, RANKS, Deck
+
+DEALT = ("halves", "first-on-top", "last-on-top")
+"""How a flat list was dealt: a stretch to each player, or one card each in turn."""
+
+MAX_TEXT = 2**16
+MAX_JSON = 2**22
+
+_LONG_DASHES = "\u2013\u2014\u2015"
+_ELLIPSIS = "\u2026"
+_TIDY = (
+    dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2212\u00ad"), "-")
+    | dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\x1a"), "")
+    | dict.fromkeys(map(ord, "'\"`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"), "")
+)
+_LABEL = re.compile(r"(?<![^\s,;/|])(?:(?:PLAYER|HAND|P)[ _]?)?([0-9]{1,2}|[A-Z]) ?[:=]")
+_COUNTS_FIRST = re.compile(r"[0-9]+ ?([,;\t]) ?[0-9]+ ?\1 ?\w* ?\1 ?([^,;\t\n]{5,})")
+UVA_LINE = re.compile(r"(?:[SHDC][2-9TJQKA]\s+){12}[SHDC][2-9TJQKA]", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    """A deal, and what its text says besides."""
+
+    deal: Deal
+    dealt: str | None
+    """How the cards were dealt; None if the text gave the hands."""
+    facts: Mapping[str, Any]
+    """Such as ``rules`` or ``cards``, unchecked."""
+
+
+def parse_entry(
+    text: str, *, players: int | None = None, dealt: str = "halves", deck: Deck = FULL_DECK
+) -> Entry:
+    """Read one deal. `dealt` applies to a flat list, and `deck` settles long dashes."""
+    if dealt not in DEALT:
+        raise BeggarError(f"cards cannot be dealt {quoted(dealt)}: choose {', '.join(DEALT)}")
+    if not isinstance(text, str):
+        raise BeggarError(f"a deal is text, not {type(text).__name__}: give one like -JQ-/K--A")
+    if len(text) > MAX_JSON:
+        raise BeggarError(f"the text is over {MAX_JSON:,} characters long: give one deal")
+    text = text.lstrip("\ufeff")
+    if deal_json.is_json(text):
+        return read_written(deal_json.unpack(deal_json.load(text)), players, dealt, deck)
+    return read_written(deal_json.Written(text, {}), players, dealt, deck)
+
+
+def read_written(written: deal_json.Written, players: int | None, dealt: str, deck: Deck) -> Entry:
+    """Read the text of a deal in each way that its long dashes allow."""
+    if len(written.text) > MAX_TEXT:
+        raise BeggarError(f"the text is over {MAX_TEXT:,} characters long: give one deal")
+    deal_json.check_depth(written.text)
+    if written.dealt and players is None and str(written.facts.get("players"))[:3].isdecimal():
+        players = int(str(written.facts["players"])[:3])
+    text = _tidy(written.text)
+    long = [sign for sign in _LONG_DASHES if sign in text]
+    readings: dict[Deal, str | None] = {}
+    errors = []
+    for widths in product((1, 2, 3), repeat=len(long)):
+        plain = text.replace(_ELLIPSIS, "...")
+        for sign, width in zip(long, widths, strict=True):
+            plain = plain.replace(sign, "-" * width)
+        try:
+            deal, how = _read(plain, players, written.dealt or dealt, written.digits)
+            readings[deal] = how
+        except BeggarError as error:
+            errors.append(error)
+    if not readings:
+        raise errors[0]
+    fitting = list(readings)
+    if len(fitting) > 1 or _ELLIPSIS in text:
+        fitting = [deal for deal in fitting if deal.deck == deck]
+    if len(fitting) != 1:
+        raise BeggarError(
+            "cannot tell how many cards each long dash or ellipsis stands for "
+            f"({len(fitting) or 'no'} readings give the full deck): type a plain - for each card"
+        )
+    return Entry(fitting[0], readings[fitting[0]], written.facts)
+
+
+def _tidy(text: str) -> str:
+    """Undo what editors add, but keep long dashes and ellipses, whose width is in doubt."""
+    parts = text.translate(_TIDY).split(_ELLIPSIS)
+    text = _ELLIPSIS.join(unicodedata.normalize("NFKC", part) for part in parts)
+    lines = (line.strip() for line in text.splitlines())
+    text = "\n".join(line for line in lines if not line.startswith("#"))
+    text = re.sub(r"(?i)\A\s*+(deal|deck|cards|hands) ?[:=]", "", text)
+    text = re.sub(r"[])][\s,;]*+[\[(]", "/", text)
+    return abbreviate(re.sub(r"[][()]", "", text)).strip(" \t\n,;")
+
+
+def _read(text: str, players: int | None, dealt: str, digits: bool) -> tuple[Deal, str | None]:
+    if not text:
+        raise BeggarError("there is no deal here: give one like -JQ-/K--A")
+    if row := _COUNTS_FIRST.fullmatch(text):
+        text = row[2]
+    if digits and "0" in text and re.fullmatch(r"[0-4\s,]++(-[0-4\s,]++)+", text):
+        text = text.replace("-", "/")
+    lines = [line for line in text.split("\n") if line]
+    if sum(bool(re.search(r"[^\s/|] ?[/|] ?[^\s/|]", line)) for line in lines) > 1:
+        raise BeggarError("there are several deals here: give one, or use beggar verify")
+    hands = _labelled(text) or re.split(r"[/|]", text)
+    read = reader("/".join(hands), digits=digits)
+    if len(hands) == 1:
+        if len(lines) == 4 and all(map(UVA_LINE.fullmatch, lines)):
+            dealt = "last-on-top"
+        elif dealt == "halves":
+            hands = _spaced(text, read, players)
+    rows = [read(hand) for hand in hands]
+    if (size := sum(map(len, rows))) > MAX_CARDS:
+        raise BeggarError(f"the deal has {size} cards: the limit is {MAX_CARDS}")
+    if flat := len(rows) == 1:
+        rows = _deal_out(rows[0], 2 if players is None else players, dealt)
+    names = tuple(tuple(card.name for card in row) for row in rows)
+    deal = Deal(
+        tuple("".join(card.rank for card in row) for row in rows),
+        names if all(map(all, names)) else None,
+    )
+    if players not in (None, deal.players):
+        raise BeggarError(
+            f"the deal has {deal.players} hands, not {players}: correct it, or leave --players out"
+        )
+    return deal, dealt if flat else None
+
+
+def _labelled(text: str) -> list[str]:
+    """The hands after labels such as ``1:``, ``B:`` or ``p2:``, in the order of the labels."""
+    before, *parts = _LABEL.split(text)
+    if not parts:
+        return []
+    seats = [int(label) if label.isdigit() else ord(label) - ord("@") for label in parts[::2]]
+    first = 0 if 0 in seats else 1
+    if before.strip():
+        raise BeggarError(f"{quoted(before.strip())} stands before the first label: remove it")
+    if len(seats) < 2 or sorted(seats) != list(range(first, first + len(seats))):
+        raise BeggarError(
+            f"the hands are labelled {quoted(', '.join(parts[::2]))}: "
+            "label two or more 1, 2, ... or A, B, ..., once each"
+        )
+    return [hand.strip(" \t\n/|") for _, hand in sorted(zip(seats, parts[1::2], strict=True))]
+
+
+def _spaced(text: str, read: Callable[[str], list[Card]], players: int | None) -> list[str]:
+    """Cut at the rarest kind of gap, unless that gap just stands between cards."""
+    gaps = (r"\n\n", r"\n", ";", r"\t", ",", "  ", r"\s")
+    cuts = ([part for part in re.split(gap, text) if part.strip(" \t\n,;")] for gap in gaps)
+    parts = min((cut for cut in cuts if len(cut) > 1), key=len, default=[text])
+    if len(parts) in (1, 2, players):
+        return parts
+    if players is None and any(len(read(part)) > 1 for part in parts):
+        raise BeggarError(
+            f"cannot tell whether these {len(parts)} groups of cards are {len(parts)} hands "
+            "or one list: put / between the hands, or give --players"
+        )
+    return [text]
+
+
+def _deal_out(cards: list[Card], players: int, dealt: str) -> list[list[Card]]:
+    if len(cards) < 2:
+        raise BeggarError("a deal needs at least two cards: give one like -JQ-/K--A")
+    sizes = Deck.of("".join(card.rank for card in cards)).hand_sizes(players)
+    if dealt == "halves":
+        return [cards[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
+    return [cards[seat::players][:: -1 if dealt == "last-on-top" else 1] for seat in range(players)]
+
+
+def deck_mismatch(deal: Deal, deck: Deck) -> str | None:
+    """What a deal has too few or too many of, such as ``1 J missing, 2 K extra``."""
+    faults = []
+    for rank, held, wanted in zip(RANKS, deal.deck.counts, deck.counts, strict=True):
+        if held != wanted:
+            kind = "ordinary" if rank == ORDINARY else rank
+            faults.append(f"{abs(held - wanted)} {kind} {'missing' if held < wanted else 'extra'}")
+    if deck.size <= FULL_DECK.size:
+        real = Counter(name for hand in deal.names or () for name in hand if " of " in name)
+        faults += [f"the {name} {times} times" for name, times in real.items() if times > 1]
+    return ", ".join(faults) or None

@@ -1,0 +1,75 @@
+"""Deals: the hands at the start of a game, or between two tricks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+from beggar.errors import BeggarError, quoted
+from beggar.game.rules import MAX_CARDS, MAX_PLAYERS, RANKS, Deck
+
+
+@dataclass(frozen=True, order=True)
+class Deal:
+    """One hand for each player, top card first. The first hand leads."""
+
+    hands: tuple[str, ...]
+    names: tuple[tuple[str, ...], ...] | None = field(default=None, compare=False, repr=False)
+    """The real cards behind `hands` where known, such as ``Queen of hearts`` or ``7``."""
+
+    def __post_init__(self) -> None:
+        given: object = self.hands
+        if isinstance(given, str) and "/" in given:
+            given = given.split("/")
+        object.__setattr__(self, "hands", tuple(given) if isinstance(given, Iterable) else ())
+        if not 2 <= self.players <= MAX_PLAYERS:
+            raise BeggarError(
+                f"a deal needs 2 to {MAX_PLAYERS} hands, separated by /, not {self.players}"
+            )
+        for player, hand in enumerate(self.hands, 1):
+            if not isinstance(hand, str):
+                raise BeggarError(f"player {player}'s hand is not text: give one like -JQ-")
+            if not hand:
+                raise BeggarError(f"player {player} has an empty hand: give every player a card")
+            if wrong := hand.strip(RANKS):
+                raise BeggarError(
+                    f"{quoted(wrong[0])} in player {player}'s hand is not a card: "
+                    "use J, Q, K, A, and - for any other"
+                )
+        if len(self.cards) > MAX_CARDS:
+            raise BeggarError(f"the deal has {len(self.cards)} cards: the limit is {MAX_CARDS}")
+
+    @classmethod
+    def of(cls, text: str) -> Deal:
+        """Read the project's own notation, exactly as `str` writes it."""
+        return cls(tuple(str(text).split("/")))
+
+    @classmethod
+    def cut(cls, cards: str, players: int = 2) -> Deal:
+        """Cut a row of cards into equal hands, the first stretch to player 1."""
+        ends = accumulate(Deck.of(cards).hand_sizes(players), initial=0)
+        return cls(tuple(cards[start:end] for start, end in pairwise(ends)))
+
+    @property
+    def players(self) -> int:
+        return len(self.hands)
+
+    @property
+    def cards(self) -> str:
+        return "".join(self.hands)
+
+    @property
+    def deck(self) -> Deck:
+        return Deck.of(self.cards)
+
+    @property
+    def is_equal(self) -> bool:
+        """Whether dealing could give hands of these sizes."""
+        return tuple(map(len, self.hands)) == self.deck.hand_sizes(self.players)
+
+    def is_dealt_to(self, players: int) -> bool:
+        return self.players == players and self.is_equal
+
+    def __str__(self) -> str:
+        return "/".join(self.hands)

@@ -1,0 +1,224 @@
+"""The reference engine. This file defines the game; every fast path is tested against it.
+
+Players put their top card on the pile in turn. A penalty card (J, Q, K, A) makes the next
+player owe 1, 2, 3 or 4 cards, and a penalty card among those starts a new debt. When a debt is
+paid in full, the creditor takes the pile and leads: that is one trick. The last player left wins.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from beggar.errors import BeggarError
+from beggar.game.deal import Deal
+from beggar.game.rules import PENALTY, RANKS, STANDARD, Rules
+
+
+class Position(NamedTuple):
+    """The table between two tricks. Seats count from 0, and whoever is out has an empty hand."""
+
+    hands: tuple[str, ...]
+    leader: int = 0
+
+    def as_deal(self) -> Deal:
+        """The same position up to seat: the leader first, without those who are out."""
+        return Deal(tuple(filter(None, self.hands[self.leader :] + self.hands[: self.leader])))
+
+
+class Event(NamedTuple):
+    """One thing that happens in a trick, for those who watch a game card by card."""
+
+    kind: Literal["plays", "pays", "takes", "out"]
+    seat: int
+    cards: str = ""
+
+
+class Trick(NamedTuple):
+    """What a trick did. If it ended the game, the winner is the leader of `after`."""
+
+    pile: str
+    after: Position
+    taken: bool
+    """False when the game ended with the pile still on the table."""
+    last: bool
+
+
+def play_trick(
+    position: Position, rules: Rules, watch: Callable[[Event], None] | None = None
+) -> Trick:
+    """Play one trick, or as much of it as the game lasts."""
+    hands = [deque(hand) for hand in position.hands]
+    seats = [seat for seat, hand in enumerate(hands) if hand]
+    turn = position.leader
+    pile = ""
+    creditor: int | None = None
+    debt = 0
+
+    def left_of(seat: int) -> int:
+        return next((other for other in seats if other > seat), seats[0])
+
+    def put_out(candidates: list[int]) -> None:
+        for seat in candidates:
+            if not hands[seat]:
+                seats.remove(seat)
+                if watch:
+                    watch(Event("out", seat))
+
+    while len(seats) > 1:
+        if not hands[turn]:
+            put_out([turn])
+            turn = left_of(turn)  # who also inherits what is still owed
+            continue
+
+        card = hands[turn].popleft()
+        pile += card
+        if watch:
+            watch(Event("pays" if debt else "plays", turn, card))
+
+        if PENALTY[card]:
+            creditor, debt = turn, PENALTY[card]
+            turn = left_of(turn)
+        elif creditor is None:
+            turn = left_of(turn)
+        else:
+            debt -= 1
+            if debt == 0:
+                won = pile[::-1] if rules.last_card_first else pile
+                hands[creditor].extend(won)
+                if watch:
+                    watch(Event("takes", creditor, won))
+                put_out(list(seats))
+                after = Position(tuple(map("".join, hands)), creditor)
+                return Trick(pile, after, taken=True, last=len(seats) == 1)
+
+        if rules.out_at_once:
+            put_out([seat for seat in seats if seat != creditor])
+            if turn not in seats:
+                turn = left_of(turn)
+
+    return Trick(pile, Position(tuple(map("".join, hands)), seats[0]), taken=False, last=True)
+
+
+def tricks_from(position: Position, rules: Rules) -> Iterator[Trick]:
+    """Every trick from a position to the end of the game, which may never come."""
+    while True:
+        trick = play_trick(position, rules)
+        yield trick
+        if trick.last:
+            return
+        position = trick.after
+
+
+class Length(NamedTuple):
+    """A stretch of play."""
+
+    cards: int
+    tricks: int
+
+
+@dataclass(frozen=True)
+class Game:
+    """How a deal plays out. In a loop, the counts run to the first position that comes back."""
+
+    deal: Deal
+    rules: Rules
+    cards: int
+    tricks: int
+    winner: int | None
+    """Counted from 1; None in a loop."""
+    period: Length | None
+    """The cycle alone, with the seats fixed; None unless the game loops."""
+    hands: tuple[str, ...]
+    """Each seat's cards when the counting stops."""
+    pile: str
+    """The cards of an unfinished last trick, left on the table."""
+    last_position: Deal
+    """Where the last trick starts or, in a loop, the position that comes back."""
+
+    @property
+    def status(self) -> Literal["finished", "loop"]:
+        return "loop" if self.period else "finished"
+
+    @property
+    def lead_in(self) -> Length | None:
+        """The play before the cycle starts."""
+        if self.period is None:
+            return None
+        return Length(self.cards - self.period.cards, self.tricks - self.period.tricks)
+
+    def to_json(self, seed: int | None = None) -> dict[str, Any]:
+        """The result as `beggar play --json` prints it."""
+        return {
+            "deal": str(self.deal),
+            "rules": self.rules.name,
+            "deck": str(self.deal.deck),
+            "players": self.deal.players,
+            "seed": seed,
+            "status": self.status,
+            "cards": self.cards,
+            "tricks": self.tricks,
+            "winner": self.winner,
+            "period": self.period._asdict() if self.period else None,
+            "lead_in": self.lead_in._asdict() if self.lead_in else None,
+            "hands": list(self.hands),
+            "pile": self.pile,
+        }
+
+
+def check_ranks(deal: Deal, rules: Rules) -> None:
+    """Refuse a deal that holds a kind of card that the deck does not have."""
+    for rank, in_deck in zip(RANKS, rules.deck.counts, strict=True):
+        if not in_deck and rank in deal.cards:
+            raise BeggarError(
+                f"the deck {rules.deck} has no {rank}: correct the deal, or choose other "
+                "rules or another deck"
+            )
+
+
+def play(deal: Deal, rules: Rules = STANDARD) -> Game:
+    """Play a deal to its end, or until it is proved to loop."""
+    check_ranks(deal, rules)
+    start = before = Position(deal.hands)
+    cards = 0
+    # Brent's method: compare each position with one bookmark, moved at every power of two.
+    bookmark, marked = start, Length(0, 0)
+    for tricks, trick in enumerate(tricks_from(start, rules), 1):
+        cards += len(trick.pile)
+        if trick.last:
+            break
+        if trick.after == bookmark:
+            return _loop(deal, rules, Length(cards - marked.cards, tricks - marked.tricks))
+        if tricks & (tricks - 1) == 0:
+            bookmark, marked = trick.after, Length(cards, tricks)
+        before = trick.after
+    hands, winner = trick.after
+    pile = "" if trick.taken else trick.pile
+    return Game(deal, rules, cards, tricks, winner + 1, None, hands, pile, before.as_deal())
+
+
+def _loop(deal: Deal, rules: Rules, period: Length) -> Game:
+    """Find the first return: two games, one period apart, meet where the cycle starts."""
+    behind = ahead = Position(deal.hands)
+    for _ in range(period.tricks):
+        ahead = play_trick(ahead, rules).after
+    cards, tricks = period
+    while behind != ahead:
+        trick = play_trick(behind, rules)
+        behind, ahead = trick.after, play_trick(ahead, rules).after
+        cards, tricks = cards + len(trick.pile), tricks + 1
+    return Game(deal, rules, cards, tricks, None, period, behind.hands, "", behind.as_deal())
+
+
+def replay(deal: Deal, rules: Rules, **claimed: object) -> Game:
+    """Play a deal that a fast path reported, and insist on what it said of it."""
+    game = play(deal, rules)
+    for name, value in claimed.items():
+        if getattr(game, name) != value:
+            raise RuntimeError(
+                f"{deal} was reported with {name} {value}, but the reference engine gives "
+                f"{getattr(game, name)}"
+            )
+    return game

@@ -1,0 +1,95 @@
+"""The library's functions for single deals. They take text as well as objects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from beggar.arguments import get_count
+from beggar.formats import notation
+from beggar.game import backward, engine, shuffle
+from beggar.game.deal import Deal
+from beggar.game.engine import Game
+from beggar.game.rules import FULL_DECK, MAX_PLAYERS, STANDARD, Deck, Rules, get_deck, get_rules
+
+
+def _get_players(players: object) -> int | None:
+    return None if players is None else get_count(players, "players", MAX_PLAYERS, least=2)
+
+
+def parse_deal(
+    text: Deal | str,
+    *,
+    players: int | None = None,
+    dealt: str = "halves",
+    deck: Deck | str = FULL_DECK,
+) -> Deal:
+    """Read one deal, in any notation.
+
+    Args:
+        text: Such as ``"-Q-/J-A"`` or ``"1: 7 Q 2   2: J 10 A"``.
+        players: How many hands it has, where the text does not say.
+        dealt: How a flat list of cards was dealt: ``"halves"``, ``"first-on-top"`` or
+            ``"last-on-top"``.
+        deck: The cards to expect, which settles how many a long dash stands for.
+    """
+    if isinstance(text, Deal) and players in (None, text.players):
+        return text
+    text = str(text) if isinstance(text, Deal) else text
+    return notation.parse_entry(
+        text, players=_get_players(players), dealt=dealt, deck=get_deck(deck)
+    ).deal
+
+
+def shuffled(seed: int, index: int = 0, *, deck: Deck | str = FULL_DECK, players: int = 2) -> Deal:
+    """A uniformly random deal, the same in every release.
+
+    Args:
+        seed: 0 to 2^53 - 1.
+        index: Which of the seed's deals; `simulate` plays them from 0.
+        deck: The cards, as in ``"J=2,Q=2,K=2,-=14"``.
+        players: 2 to 52.
+    """
+    index = get_count(index, "index", 2**64 - 1, least=-(2**63))
+    return shuffle.shuffled(shuffle.get_seed(seed), index, deck=get_deck(deck), players=players)
+
+
+def play(
+    deal: Deal | str, rules: Rules | str = STANDARD, *, deck: Deck | str | None = None
+) -> Game:
+    """Play a deal with the reference engine, to its end or until it is proved to loop.
+
+    Args:
+        deal: In any notation.
+        rules: A `Rules`, or a preset's name.
+        deck: Other cards than the rules' own.
+    """
+    rules = get_rules(rules, deck)
+    return engine.play(parse_deal(deal, deck=rules.deck), rules)
+
+
+def predecessors(
+    position: Deal | str, rules: Rules | str = STANDARD, *, players: int | None = None
+) -> Iterator[Deal]:
+    """Every position from which one trick leads to this one.
+
+    Args:
+        position: Written as a deal: the leader first, without those who are out.
+        rules: A `Rules`, or a preset's name.
+        players: With more than the position has hands, players who go out in that trick are
+            brought back.
+    """
+    rules = get_rules(rules)
+    position = parse_deal(position, deck=rules.deck)
+    return backward.predecessors(position, rules, players=_get_players(players))
+
+
+def merging_deals(game: Game | Deal | str, *, players: int | None = None) -> Iterator[Deal]:
+    """Every equal deal that merges with a game, or leads into its cycle.
+
+    Args:
+        game: From `play`. A deal is played under the standard rules.
+        players: Hands in each deal; by default as many as in the game. Beyond two there are very
+            many.
+    """
+    game = game if isinstance(game, Game) else play(game)
+    return backward.merging_deals(game, players=_get_players(players))

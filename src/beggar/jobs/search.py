@@ -1,0 +1,121 @@
+"""Searching for long, short and endless games."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from beggar.arguments import MAX_GAMES, check_callbacks, get_choice, get_count, get_seconds
+from beggar.backends.base import Stop, never
+from beggar.backends.choice import get_backend_name, open_backend
+from beggar.game.goals import GOALS, MEASURES
+from beggar.game.rules import STANDARD, Deck, Rules, get_rules
+from beggar.game.shuffle import get_seed
+from beggar.jobs.saving import StoreFile, carry_out
+from beggar.jobs.searching import Searching
+from beggar.results.runs import DEFAULT_KEEP, Run, Settings
+from beggar.results.search_result import SearchResult
+from beggar.results.store import Store
+from beggar.strategies.base import Quest, Strategy, full_name
+from beggar.strategies.registry import STRATEGIES, flag_name, get_strategy, option_name
+
+MAX_KEEP = 2000
+
+
+def search(
+    goal: str,
+    rules: Rules | str = STANDARD,
+    *,
+    players: int = 2,
+    deck: Deck | str | None = None,
+    strategy: Strategy | str | None = None,
+    by: str = "cards",
+    games: float | str | None = None,
+    seconds: float | str | None = None,
+    keep: int = DEFAULT_KEEP,
+    seed: int | None = None,
+    store: StoreFile = None,
+    workers: int | None = None,
+    client: Any = None,
+    backend: str = "cpu",
+    progress: Callable[[SearchResult], None] | None = None,
+    stop: Stop = never,
+    **options: Any,
+) -> SearchResult:
+    """Search until the budget is spent, `stop` returns true, or a shortest game is proven.
+
+    Args:
+        goal: ``"longest"``, ``"shortest"`` or ``"infinite"``.
+        strategy: A name, or a `Strategy`. By default the store's, or else the best for the goal.
+        by: Rank by ``"cards"`` or ``"tricks"``.
+        games: Stop at this many, a store's earlier ones included.
+        seconds: Stop after this long, as in ``30`` or ``"2h"``.
+        keep: How many finds to keep.
+        store: A file that keeps the search, so that the same call resumes it.
+        progress: Called with the result so far, about twice a second.
+        options: For a strategy that is given by name, such as ``population=200``.
+        rules, players, deck, seed, workers, client, backend, stop: As for `simulate`.
+    """
+    rules = get_rules(rules, deck)
+    quest = Quest(
+        get_choice(goal, GOALS, "cannot search for"),
+        rules,
+        len(rules.deck.hand_sizes(players)),
+        get_choice(by, MEASURES, "cannot rank by"),
+        get_count(keep, "keep", MAX_KEEP),
+        get_seed(seed),
+        get_backend_name(backend),
+    )
+    budget = MAX_GAMES if games is None else get_count(games, "games")
+    time_allowed, deadline = math.inf if seconds is None else get_seconds(seconds), math.inf
+    check_callbacks(progress, stop)
+    asked = get_strategy(quest, strategy, options)
+    asked.check_backend(quest)
+    job: Searching
+
+    def begin(kept: Store | None) -> Searching:
+        nonlocal job, deadline
+        chosen, given_seed = asked, None if seed is None else quest.seed
+        if kept and strategy in (None, "default"):
+            chosen = _as_begun(kept.settings(given_seed), quest, asked, options)
+            chosen.check_backend(quest)
+        settings = _settings(quest, chosen)
+        run = (kept and kept.resume(settings, given_seed)) or Run(settings, quest.seed)
+        deadline = run.seconds + time_allowed
+        job = Searching(run, replace(quest, seed=get_seed(run.seed)), chosen, budget, progress)
+        return job
+
+    def over() -> bool:
+        return job.seconds >= deadline or stop()
+
+    opening = open_backend(quest.backend, workers, client, over)
+    return carry_out(begin, opening, store, over).result()
+
+
+def _settings(quest: Quest, strategy: Strategy) -> Settings:
+    flags = {
+        flag_name(name): value.item() if isinstance(value, np.generic) else value
+        for name, value in strategy.options.items()
+    }
+    asked = quest.goal, quest.rules, quest.players, quest.by, quest.keep
+    return Settings(*asked, strategy.name, strategy.version, flags)
+
+
+def _as_begun(
+    held: list[Settings], quest: Quest, default: Strategy, options: dict[str, Any]
+) -> Strategy:
+    """The strategy that a store began with, unless it holds a run of today's default."""
+    if _settings(quest, default) in held:
+        return default
+    for settings in held:
+        kind = STRATEGIES.get(full_name(settings.strategy, settings.version))
+        if kind and quest.goal in kind.goals:
+            begun = kind(**{option_name(flag): value for flag, value in settings.options.items()})
+            agrees = all(begun.options.get(name) == default.options[name] for name in options)
+            if agrees and _settings(quest, begun) == settings:
+                return begun
+    return default

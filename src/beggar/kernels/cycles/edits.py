@@ -1,0 +1,150 @@
+"""Random changes to a position, held as a row of cards with room to spare and its hand sizes."""
+
+from __future__ import annotations
+
+from beggar.kernels.arrays import Cards, Counts, Words, signed
+from beggar.kernels.jit import helper
+from beggar.kernels.randomness import roll
+
+
+@helper
+def total(sizes: Counts) -> int:
+    cards = 0
+    for size in sizes:
+        cards += size
+    return cards
+
+
+@helper
+def insert(row: Cards, sizes: Counts, seat: int, place: int, card: int) -> None:
+    size = total(sizes)
+    if size < len(row):
+        for later in range(size, place, -1):
+            row[later] = row[later - 1]
+        row[place] = card
+        sizes[seat] += 1
+
+
+@helper
+def _remove(row: Cards, sizes: Counts, seat: int, place: int) -> int:
+    card = signed(row[place])
+    sizes[seat] -= 1
+    for later in range(place, total(sizes)):
+        row[later] = row[later + 1]
+    return card
+
+
+@helper
+def _somewhere(dice: Words, sizes: Counts, between: int) -> tuple[int, int]:
+    """A seat and a place in the row: on a card, or with `between` of 1, before or after one."""
+    place, start = roll(dice, total(sizes) + between * len(sizes)), 0
+    for seat in range(len(sizes)):
+        if place < sizes[seat] + between:
+            return seat, start + place
+        place, start = place - sizes[seat] - between, start + sizes[seat]
+    return 0, 0
+
+
+@helper
+def spare_card(dice: Words, row: Cards, size: int, deck: Counts) -> int:
+    """A penalty card that the position lacks, or an ordinary one if the draw finds none."""
+    card = 1 + roll(dice, signed(4))
+    for _ in range(4):
+        held = 0
+        for place in range(size):
+            held += row[place] == card
+        if held < deck[card]:
+            return card
+        card = card % 4 + 1
+    return 0
+
+
+@helper
+def _few(dice: Words, most: int) -> int:
+    """From 1 to `most`, the smaller the likelier."""
+    return 1 + roll(dice, 1 + roll(dice, signed(most)))
+
+
+@helper
+def _cut(row: Cards, sizes: Counts, seat: int, place: int, cards: int) -> None:
+    for _ in range(min(cards, total(sizes[: seat + 1]) - place)):
+        _remove(row, sizes, seat, place)
+
+
+@helper
+def _splice(row: Cards, sizes: Counts, seat: int, place: int, stretch: Cards) -> None:
+    for nth in range(min(len(stretch), len(row) - total(sizes))):
+        insert(row, sizes, seat, place + nth, signed(stretch[nth]))
+
+
+@helper
+def _next_jack(cards: Cards, place: int, end: int) -> int:
+    while place < end and cards[place] != 1:
+        place += 1
+    return place
+
+
+@helper
+def _graft(
+    dice: Words, row: Cards, sizes: Counts, seat: int, place: int, donor: Cards, start: int
+) -> None:
+    """Splice from jack to jack. In many cycles each such piece plays out on its own."""
+    end = total(sizes[: seat + 1])
+    place, start = _next_jack(row, place, end), _next_jack(donor, start, len(donor))
+    if roll(dice, signed(2)):
+        _cut(row, sizes, seat, place, _next_jack(row, place + 1, end) - place)
+    _splice(row, sizes, seat, place, donor[start : _next_jack(donor, start + 1, len(donor))])
+
+
+@helper
+def edit(dice: Words, row: Cards, sizes: Counts, deck: Counts, donor: Cards) -> None:
+    """Make one random change, perhaps with a stretch of the `donor` position."""
+    kind, size = roll(dice, signed(100)), total(sizes)
+    if not size:
+        return
+    seat, place = _somewhere(dice, sizes, signed(kind < 56))
+    start = roll(dice, len(donor))
+    stretch = donor[start : start + 1 + roll(dice, len(donor) - start)]
+    if kind < 14:
+        for _ in range(_few(dice, signed(12))):
+            insert(row, sizes, seat, place, signed(0))
+    elif kind < 30:
+        for _ in range(_few(dice, signed(6))):
+            card = spare_card(dice, row, total(sizes), deck) if roll(dice, signed(2)) else 0
+            insert(row, sizes, seat, place, card)
+    elif kind < 42:
+        _graft(dice, row, sizes, seat, place, donor, start)
+    elif kind < 50:
+        if roll(dice, signed(2)):
+            _cut(row, sizes, seat, place, roll(dice, len(stretch) + 4))
+        _splice(row, sizes, seat, place, stretch)
+    elif kind < 56:
+        # Whole tricks, put on top of every hand, may pass without disturbing the rest.
+        for seat in range(len(sizes) - 1, -1, -1):
+            start, length = roll(dice, len(donor)), roll(dice, signed(10))
+            _splice(row, sizes, seat, total(sizes[:seat]), donor[start : start + length])
+    elif kind < 69:
+        row[place] = 0
+        row[place] = spare_card(dice, row, size, deck) if roll(dice, signed(4)) else 0
+    elif kind < 79:
+        card = _remove(row, sizes, seat, place)
+        seat, place = _somewhere(dice, sizes, signed(1))
+        insert(row, sizes, seat, place, card)
+    elif kind < 91:
+        other = roll(dice, size) if roll(dice, signed(2)) else min(place + 1, size - 1)
+        row[place], row[other] = row[other], row[place]
+    else:
+        _cut(row, sizes, seat, place, _few(dice, signed(12)))
+
+
+@helper
+def playable(row: Cards, sizes: Counts, deck: Counts) -> bool:
+    """Whether everyone holds a card, and the deck has all the cards held."""
+    fits, held = True, 0
+    for size in sizes:
+        fits &= size > 0
+    for place in range(total(sizes)):
+        held += 1 << 12 * signed(row[place])
+    for card in range(5):
+        fits &= held >> 12 * card & 4095 <= deck[card]
+    return fits

@@ -1,0 +1,205 @@
+"""Making new cycles by editing positions on known ones.
+
+A cycle is held as its least position: a row of cards, padded to the size of the whole deck, and a
+row of counts, which are the hand sizes followed by the facts named below. When a player goes out
+makes no difference to a cycle, so only the order of the pile matters here.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from beggar.kernels.arrays import Cards, Counts, Words, signed
+from beggar.kernels.backward.general_walk import CARDS, walk_back
+from beggar.kernels.cycles.edits import edit, insert, playable, spare_card, total
+from beggar.kernels.dealing.dealer import mix
+from beggar.kernels.general import BOTTOM, TOP, lay_out, new_table, pick_up, play_out, play_trick
+from beggar.kernels.jit import helper, kernel
+from beggar.kernels.randomness import roll
+from beggar.kernels.rules import KernelRules, Limits
+
+LIMITS = Limits(cards=104, penalty_cards=range(1, 105))
+FACTS = 4
+NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN = range(-FACTS, 0)
+"""A hash that identifies the cycle; its period; how many cards its best ancestor is from equal."""
+
+_EDITS_OF_A_POSITION = 16
+_ROOM = 20_000
+"""Ancestors to search. Two players' cycles have far fewer."""
+
+
+@helper
+def _name(row: Cards, sizes: Counts) -> int:
+    word = np.uint64(0)
+    for size in sizes:
+        word = mix(word + np.uint64(size + 1))
+    for place in range(total(sizes)):
+        word = word * np.uint64(0x100000001B3) + np.uint64(row[place])
+    return signed(mix(word) >> np.uint64(1))
+
+
+@helper
+def _find_cycle(
+    row: Cards,
+    sizes: Counts,
+    tables: tuple[Cards, Counts, Cards, Counts],
+    rules: KernelRules,
+    least_row: Cards,
+    least: Counts,
+) -> bool:
+    """Whether a position loops with everyone in. If so, note the cycle. Overwrites `row`."""
+    rings, seats, rings_2, seats_2 = tables
+    players = lay_out(row, sizes, rings, seats)
+    _, _, leader, _, period = play_out(rings, seats, players, players - 1, rings_2, seats_2, rules)
+    shortest = len(row) + 1
+    least[PERIOD_CARDS], least[PERIOD_TRICKS] = 0, period
+    for _ in range(period):
+        played, leader, _ = play_trick(rings, seats, leader, players, rules)
+        least[PERIOD_CARDS] += played
+        if seats[leader, BOTTOM] - seats[leader, TOP] <= shortest:
+            pick_up(rings, seats, leader, row, sizes)
+            name = _name(row, sizes)
+            if sizes[0] < shortest or name < least[NAME]:
+                shortest, least[NAME], size = sizes[0], name, total(sizes)
+                for seat in range(players):
+                    least[seat] = sizes[seat]
+                for place in range(len(least_row)):
+                    least_row[place] = row[place] if place < size else 0
+    return period > 0
+
+
+@kernel
+def nearest_deal(
+    row: Cards, facts: Counts, players: int, rules: KernelRules, room: int, deal: Cards
+) -> int:
+    """How many cards a cycle's best ancestor is from an equal deal. `deal` takes that ancestor.
+
+    The search stops after `room` ancestors.
+    """
+    sizes, period = facts[:-FACTS], facts[PERIOD_TRICKS]
+    size = total(sizes)
+    rings, seats = new_table(len(sizes), size)
+    tree = np.empty((period + room, size), np.uint8)
+    counts = np.empty((period + room, players + 2), np.int64)
+    left, leader, given = lay_out(row, sizes, rings, seats), signed(0), signed(0)
+    while True:
+        for field in range(players + 2):
+            counts[given, field] = 0
+        pick_up(rings, seats, leader, tree[given], counts[given])
+        if given and _name(tree[given], counts[given]) == _name(tree[0], counts[0]):
+            break
+        leader = play_trick(rings, seats, leader, left, rules)[1]
+        given += 1
+    best = counts[0].copy()
+    return walk_back(tree, counts, given, rules, signed(CARDS), deal[:size], best)
+
+
+@kernel
+def _measure_unevenness(row: Cards, facts: Counts, rules: KernelRules) -> None:
+    """Ancestors are slow to search, so only a whole deck that is fairly even already gets that."""
+    players, deal = len(facts) - FACTS, row.copy()
+    facts[UNEVEN] = nearest_deal(row, facts, players, rules, signed(1), deal)
+    if total(facts[:-FACTS]) == len(row) and 0 < facts[UNEVEN] <= len(row) // 5:
+        facts[UNEVEN] = nearest_deal(row, facts, players, rules, signed(_ROOM), deal)
+
+
+@kernel
+def note_cycle(row: Cards, facts: Counts, rules: KernelRules) -> bool:
+    """If this position loops with everyone in, replace it by the entry for its cycle."""
+    sizes = facts[:-FACTS].copy()
+    tables = new_table(len(sizes), len(row)) + new_table(len(sizes), len(row))
+    if not _find_cycle(row.copy(), sizes, tables, rules, row, facts):
+        return False
+    _measure_unevenness(row, facts, rules)
+    return True
+
+
+@helper
+def _count_below(ascending: Counts, value: int) -> int:
+    low, high = 0, len(ascending)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if ascending[middle] < value else (low, middle)
+    return low
+
+
+@kernel
+def grow(
+    dice: Words,
+    games: int,
+    rows: Cards,
+    counts: Counts,
+    odds: Counts,
+    names: Counts,
+    deck: Counts,
+    from_scratch: bool,
+    rules: KernelRules,
+    new_rows: Cards,
+    new_counts: Counts,
+) -> int:
+    """Try edited positions, and give the number of new cycles written to `new_rows`.
+
+    Parents come from `rows`, by their running total of `odds`. With `from_scratch`, some are tiny
+    random decks instead. Cycles with the sorted `names` are known already.
+    """
+    players, cards = counts.shape[1] - FACTS, rows.shape[1]
+    tables = new_table(players, 2 * cards) + new_table(players, 2 * cards)
+    rings, seats = tables[:2]
+    base, row = np.zeros(2 * cards, np.uint8), np.zeros(2 * cards, np.uint8)
+    base_sizes, sizes = np.zeros(players, np.int64), np.zeros(players, np.int64)
+    found, seen, donor = 0, np.zeros(1 << 14, np.int64), base
+    for game in range(games):
+        if game % _EDITS_OF_A_POSITION:
+            pass
+        elif from_scratch and (not len(rows) or roll(dice, signed(32)) == 0):
+            base_sizes[:] = 0
+            for seat in range(players):
+                for _ in range(2 + roll(dice, signed(6))):
+                    size = total(base_sizes)
+                    card = 0 if roll(dice, signed(4)) else spare_card(dice, base, size, deck)
+                    insert(base, base_sizes, seat, size, card)
+            donor = base[: total(base_sizes)]
+        else:
+            parent = _count_below(odds, 1 + roll(dice, odds[-1]))
+            left, leader = lay_out(rows[parent], counts[parent, :players], rings, seats), signed(0)
+            for _ in range(roll(dice, min(counts[parent, PERIOD_TRICKS], 48))):
+                leader = play_trick(rings, seats, leader, left, rules)[1]
+            pick_up(rings, seats, leader, base, base_sizes)
+            if roll(dice, signed(3)):
+                parent = _count_below(odds, 1 + roll(dice, odds[-1]))
+            donor = rows[parent, : total(counts[parent, :players])]
+
+        if found == len(new_rows) or not _vary(dice, base, base_sizes, deck, donor, row, sizes):
+            continue
+        new_row, new = new_rows[found], new_counts[found]
+        if _find_cycle(row, sizes, tables, rules, new_row, new):
+            name = new[NAME]
+            known = _count_below(names, name)
+            if seen[name % len(seen)] != name and (known == len(names) or names[known] != name):
+                seen[name % len(seen)] = name
+                _measure_unevenness(new_row, new, rules)
+                found += 1
+    return found
+
+
+@helper
+def _vary(
+    dice: Words,
+    base: Cards,
+    base_sizes: Counts,
+    deck: Counts,
+    donor: Cards,
+    row: Cards,
+    sizes: Counts,
+) -> bool:
+    """One to three edits of `base` that stay within the deck, if a few attempts find some."""
+    for _ in range(8):
+        for place in range(len(row)):
+            row[place] = base[place]
+        for seat in range(len(sizes)):
+            sizes[seat] = base_sizes[seat]
+        for _ in range(1 + roll(dice, 1 + roll(dice, signed(3)))):
+            edit(dice, row, sizes, deck, donor)
+        if playable(row, sizes, deck):
+            return True
+    return False

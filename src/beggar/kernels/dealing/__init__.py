@@ -1,0 +1,1 @@
+"""Numbered deals, compiled: shuffled, in order, or paired from pools of hands."""

@@ -1,0 +1,97 @@
+"""Numbered streams of equal deals. Any stretch of one can be played without those before it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from beggar.game import shuffle
+from beggar.game.deal import Deal
+from beggar.game.rules import Rules
+from beggar.kernels import batch
+from beggar.kernels.arrays import Cards, Counts, Packed, to_deal, to_row
+from beggar.kernels.dealing import dealer, ordered, paired
+from beggar.kernels.outcomes import Outcomes
+from beggar.kernels.vector import packed, two_players
+
+
+@dataclass(frozen=True)
+class Deals(ABC):
+    rules: Rules
+    players: int
+
+    @property
+    def hand_sizes(self) -> tuple[int, ...]:
+        return self.rules.deck.hand_sizes(self.players)
+
+    @abstractmethod
+    def rows(self, indices: Counts) -> Cards:
+        """The deals with these indices."""
+
+    @abstractmethod
+    def play(self, first: int, games: int) -> Outcomes:
+        """Play the deals from index `first` on."""
+
+    def deal(self, index: int) -> Deal:
+        return to_deal(self.rows(np.array([index]))[0], self.hand_sizes)
+
+
+@dataclass(frozen=True)
+class Shuffled(Deals):
+    """Those of `shuffle.shuffled`."""
+
+    seed: int
+
+    def rows(self, indices: Counts) -> Cards:
+        rows = np.empty((len(indices), self.rules.deck.size), np.uint8)
+        dealer.deal_rows(*dealer.keys_and_ranks(self.seed, self.rules.deck), indices, rows)
+        return rows
+
+    def deal(self, index: int) -> Deal:
+        return shuffle.shuffled(self.seed, index, deck=self.rules.deck, players=self.players)
+
+    def starts(self, first: int, games: int) -> Packed:
+        deck, starts = self.rules.deck, packed.new_starts(games)
+        dealer.deal_packed(*dealer.keys_and_ranks(self.seed, deck), deck.size, first, starts)
+        return starts
+
+    def play(self, first: int, games: int) -> Outcomes:
+        if two_players.LIMITS.allow(self.rules, self.players):
+            return batch.play_packed_deals(self.starts(first, games), self.rules)
+        rows = self.rows(np.arange(first, first + games))
+        return batch.play_rows(rows, self.hand_sizes, self.rules)
+
+
+@dataclass(frozen=True)
+class Ordered(Deals):
+    """Those of `shuffle.ordered`."""
+
+    def rows(self, indices: Counts) -> Cards:
+        deck = self.rules.deck
+        cards = "".join(shuffle.ordered(index, deck=deck).cards for index in indices.tolist())
+        return to_row(cards).reshape(-1, deck.size)
+
+    def play(self, first: int, games: int) -> Outcomes:
+        rows = np.empty((games, self.rules.deck.size), np.uint8)
+        rows[:1] = self.rows(np.array([first]))
+        ordered.follow_on(rows)
+        return batch.play_rows(rows, self.hand_sizes, self.rules)
+
+
+@dataclass(frozen=True)
+class Paired(Deals):
+    """Those of `paired`, for two players. The indices of one call must lie in one pool."""
+
+    seed: int
+
+    def starts(self, indices: Counts) -> Packed:
+        pool = int(indices[0]) // paired.DEALS_IN_POOL
+        return paired.pair_hands(paired.hand_pools(self.seed, pool, self.rules), indices)
+
+    def rows(self, indices: Counts) -> Cards:
+        return packed.to_rows(self.starts(indices), self.rules.deck.size)
+
+    def play(self, first: int, games: int) -> Outcomes:
+        return batch.play_packed_deals(self.starts(np.arange(first, first + games)), self.rules)

@@ -1,0 +1,1 @@
+"""The vector kernels on an NVIDIA GPU."""

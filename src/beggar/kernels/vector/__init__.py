@@ -1,0 +1,1 @@
+"""Games played without branches, many side by side."""

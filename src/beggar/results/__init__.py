@@ -1,0 +1,1 @@
+"""What jobs give back, and how it is ranked, kept and tabulated."""

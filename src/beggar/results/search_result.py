@@ -1,0 +1,148 @@
+"""What a search gives back."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from beggar.game.backward import identity
+from beggar.game.deal import Deal
+from beggar.game.engine import Game, play
+from beggar.game.goals import length_of
+from beggar.game.records import published_as, record_to_beat
+from beggar.results.distribution import fit_decay
+from beggar.results.runs import Find, Kind, Milestone, Run, Settings
+
+_ANCHOR = 20
+"""How many of the best finds set the rate at which such finds come."""
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    """A search as it stands, over the whole life of its store."""
+
+    settings: Settings
+    seed: int
+    games: int
+    seconds: float = field(compare=False)
+    finds: tuple[Find, ...] = field(repr=False)
+    history: tuple[Milestone, ...] = field(repr=False, compare=False)
+    proven: bool = False
+    """Whether `best` is as short as a game can be."""
+    tail: tuple[int, int] = field(default=(0, 0), repr=False)
+
+    def _games(self, kind: Kind) -> list[Game]:
+        return [find.game for find in self.finds if find.kind == kind]
+
+    @property
+    def found(self) -> list[Game]:
+        """Equal deals of the whole deck, best first. No two merge."""
+        return self._games("found")
+
+    @property
+    def best(self) -> Game | None:
+        return next(iter(self.found), None)
+
+    @property
+    def loops(self) -> list[Game]:
+        """Endless deals met while searching for finite ones."""
+        return self._games("loop")
+
+    @property
+    def cycles(self) -> list[Game]:
+        """Whole-deck cycles with or without an equal deal, each played from its least position."""
+        positions = dict.fromkeys(identity(find.game) for find in self.finds if find.game.period)
+        games = [play(position, self.settings.rules) for position in positions]
+        return sorted(games, key=lambda game: -length_of(game, self.settings.by))
+
+    @property
+    def command(self) -> str:
+        """The command that repeats this search exactly."""
+        return self.settings.command(self.seed, self.games)
+
+    @property
+    def record(self) -> int | None:
+        """The best published length, or period, for this kind of search."""
+        settings = self.settings
+        return record_to_beat(settings.goal, settings.rules, settings.players, settings.by)
+
+    @property
+    def decay(self) -> float | None:
+        """How much longer games get for each e-fold of searching, as measured so far."""
+        if self.tail[0] >= 100:
+            return fit_decay(*self.tail)
+        lengths = [length_of(game, self.settings.by) for game in self.found]
+        if len(lengths) < _ANCHOR:
+            return None
+        return fit_decay(len(lengths), sum(lengths) - len(lengths) * lengths[-1])
+
+    @property
+    def seconds_to_record(self) -> float | None:
+        """The expected time to pass the published record: a rough guide, far out on a tail."""
+        record, decay, best = self.record, self.decay, self.found[:_ANCHOR]
+        if self.settings.goal != "longest" or not (record and decay and best):
+            return None
+        if length_of(best[0], self.settings.by) > record:
+            return 0.0
+        e_folds = (record + 1 - length_of(best[-1], self.settings.by)) / decay
+        return self.seconds / len(best) * math.exp(min(e_folds, 600))
+
+    @property
+    def started_from(self) -> Game | None:
+        """The game around which the search explored, if it was given one."""
+        given = self.settings.options.get("from")
+        return play(Deal.of(given), self.settings.rules) if given else None
+
+    def to_json(self) -> dict[str, Any]:
+        """The result as `beggar search --json` prints it."""
+        settings, start = self.settings, self.started_from
+        run = Run(settings, self.seed)
+        found, loops = (
+            [describe_find(run, find) for find in self.finds if find.kind == kind]
+            for kind in ("found", "loop")
+        )
+        result = {
+            "goal": settings.goal,
+            "rules": settings.rules.name,
+            "deck": str(settings.rules.deck),
+            "players": settings.players,
+            "seed": self.seed,
+            "strategy": settings.strategy,
+            "strategy_version": settings.version,
+            "by": settings.by,
+            "from": describe(start) if start else None,
+            "games": self.games,
+            "seconds": self.seconds,
+            "command": self.command,
+            "record": self.record,
+            "seconds_to_record": self.seconds_to_record,
+            "proven": self.proven,
+            "best": found[0] if found else None,
+            "found": found,
+            "infinite": loops,
+            "history": [milestone._asdict() for milestone in self.history],
+        }
+        if settings.goal == "infinite":
+            dealt = {identity(game): str(game.deal) for game in self.found}
+            result["cycles"] = [
+                describe(game) | {"equal_deal": dealt.get(game.deal)} for game in self.cycles
+            ]
+        return result
+
+
+def describe(game: Game, seed: int | None = None) -> dict[str, Any]:
+    """A game as `play` gives it, with the published game it merges with and, if any, its cycle."""
+    record = published_as(game)
+    return game.to_json(seed) | {
+        "published": record.credit if record else None,
+        "cycle": str(identity(game)) if game.period else None,
+    }
+
+
+def describe_find(run: Run, find: Find) -> dict[str, Any]:
+    return describe(find.game, run.seed) | {
+        "command": run.command_for(find),
+        "strategy": run.settings.strategy or None,
+        "strategy_version": run.settings.version,
+    }

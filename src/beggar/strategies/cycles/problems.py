@@ -1,0 +1,101 @@
+"""The list of riddles for `kernels.riddle`, the cheapest and likeliest first."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from beggar.game.deal import Deal
+from beggar.game.rules import Rules
+from beggar.kernels.arrays import to_deal
+from beggar.kernels.cycles import solver
+from beggar.kernels.rules import kernel_rules
+
+_STEPS_IN_BIT = 16
+_MOST_ANSWERS = 16
+_STEPS_IN_TASK = 48_000_000
+"""A second or two, so that stopping and saving stay prompt."""
+
+
+class Riddle(NamedTuple):
+    hands: tuple[int, ...]
+    swaps: tuple[int, ...]
+    """For each table, 1 if its leader's piles go to the next table's other seat."""
+    most_apart: int
+    most_bits: int
+
+
+def _one_pass(totals: range, slack: int, bits: int) -> Iterator[list[Riddle]]:
+    """Such a cycle nearly always has a moment when the two small hands are much alike."""
+    for total in totals:
+        for hand in sorted(range(-abs(total), abs(total) + 1), key=lambda n: abs(2 * n - total)):
+            if abs(2 * hand - total) <= abs(total) // 3 + 1:
+                hands = (hand, total - hand)
+                yield [Riddle(hands, (swap,), abs(total) + slack, bits) for swap in (0, 1)]
+
+
+def _two_passes(apart: int, bits: int, in_task: int) -> Iterator[list[Riddle]]:
+    riddles = [
+        Riddle(hands, swaps, apart, bits)
+        for hands in product(range(-apart, apart + 1), repeat=4)
+        if sum(map(abs, hands)) <= apart
+        for swaps in product((0, 1), repeat=2)
+        if (hands, swaps) <= (hands[2:] + hands[:2], swaps[::-1])
+    ]
+    riddles.sort(key=lambda one: abs(sum(one.hands) - 1))
+    return (riddles[first : first + in_task] for first in range(0, len(riddles), in_task))
+
+
+@cache
+def riddle_tasks(last_card_first: bool) -> list[list[Riddle]]:
+    """A turned pile makes riddles far slower, so it gets only the first kind."""
+    cheapest = list(_one_pass(range(17), slack=0, bits=20))
+    if last_card_first:
+        return cheapest
+    return [
+        *cheapest,
+        *_two_passes(apart=8, bits=25, in_task=12),
+        *_one_pass(range(-1, -17, -1), slack=0, bits=20),
+        *_one_pass(range(-20, 21), slack=4, bits=21),
+        *_two_passes(apart=10, bits=26, in_task=4),
+    ]
+
+
+def answers(task: list[Riddle], count: int, rules: Rules) -> list[Deal]:
+    """Positions of the whole deck that loop, from the first `count` riddles of a task."""
+    return [
+        deal for one in task[:count] for deal in _solve(one, _STEPS_IN_TASK // len(task), rules)
+    ]
+
+
+def _solve(one: Riddle, most_steps: int, rules: Rules) -> list[Deal]:
+    deck, tables = rules.deck, len(one.swaps)
+    in_set = [
+        sum(n for card, n in enumerate(deck.counts) if cards >> card & 1) for cards in range(32)
+    ]
+    surprise = [round(_STEPS_IN_BIT * math.log2(deck.size / max(n, 1))) for n in in_set]
+    feeds = [
+        2 * ((table + 1) % tables) + (seat ^ swap)
+        for table, swap in enumerate(one.swaps)
+        for seat in (0, 1)
+    ]
+    rows, sizes = np.zeros((_MOST_ANSWERS, deck.size), np.uint8), np.zeros(_MOST_ANSWERS, np.int64)
+    found = solver.solve(
+        np.array(one.hands),
+        np.array(feeds),
+        np.array(deck.counts),
+        np.array(surprise),
+        sum(1 << card for card, n in enumerate(deck.counts) if n),
+        one.most_bits * _STEPS_IN_BIT,
+        one.most_apart,
+        most_steps,
+        kernel_rules(rules),
+        rows,
+        sizes,
+    )
+    return [to_deal(rows[n], (sizes[n], deck.size - sizes[n])) for n in range(found)]

@@ -1,0 +1,156 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from beggar import parse_deal
+from beggar.formats.transcript import hand_sizes, steps, transcript
+from beggar.game.deal import Deal
+from beggar.game.engine import play
+from beggar.game.rules import KINGPLAYER, PRESETS
+from beggar.game.shuffle import shuffled
+
+RECORD = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"
+LOOP = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
+
+
+def test_a_deal_that_starts_with_dashes_is_a_plain_argument(beggar):
+    run = beggar("play", RECORD)
+    assert (run.code, run.err) == (0, "")
+    assert "8,344 cards, 1,164 tricks" in run.out
+    assert beggar("play", *RECORD.split("/")).out == run.out
+    assert beggar("play", "-", stdin=RECORD).out == run.out
+
+
+def test_a_loop_gives_its_lead_in_and_period_and_where_the_cycle_starts(beggar):
+    out = beggar("play", LOOP, "--transcript").out
+    assert "lead-in 34 cards, 4 tricks; period 440 cards, 62 tricks" in out
+    assert "cycle starts at trick 5, card 35" in out.splitlines()[-1]
+
+
+def test_an_unseeded_run_prints_the_seed_that_repeats_it(beggar):
+    first = beggar("play", "--players", 5).out
+    seed = first.split("Seed")[1].split()[0]
+    assert beggar("play", "--players", 5, "--seed", seed).out == first
+    assert str(shuffled(int(seed), players=5)) in first
+
+
+def test_the_transcript_names_real_cards_and_follows_them_through_the_pile():
+    game = play(parse_deal("JH/7S 8D"), KINGPLAYER)
+    assert list(transcript(game)) == [
+        "2 players are dealt 1, 2 cards. Player 1 leads.",
+        "Trick 1",
+        "  Player 1 plays the Jack of hearts (0 left): the next player owes 1 card.",
+        "  Player 2 pays the 7 of spades (1 left).",
+        "  Player 1 takes the pile of 2 cards and now holds 2.",
+        "Trick 2",
+        "  Player 1 plays the 7 of spades (1 left).",
+        "  Player 2 plays the 8 of diamonds (0 left).",
+        "  Player 2 has no cards and is out.",
+        "Player 1 wins after 4 cards.",
+    ]
+
+
+@pytest.mark.parametrize("rules", PRESETS.values(), ids=PRESETS)
+@pytest.mark.parametrize("players", [2, 3, 7])
+def test_sizes_and_names_keep_step_with_the_game(rules, players):
+    for index in range(5):
+        hands = shuffled(1, index, deck=rules.deck, players=players).hands
+        game = play(Deal(hands, tuple(map(tuple, hands))), rules)
+        sizes = hand_sizes(game)
+        assert len(sizes) == game.cards + 1
+        assert (sizes[0], sizes[-1]) == (tuple(map(len, hands)), tuple(map(len, game.hands)))
+        played = [step for step in steps(game) if step.event.kind in ("plays", "pays")]
+        assert all(step.name == step.event.cards for step in played)
+
+
+def test_json_holds_the_transcript_and_the_trace(beggar):
+    result = beggar("play", "--seed", 3, "--json", "--transcript", "--trace").json
+    assert len(result["trace"]) == result["tricks"]
+    assert result["trace"][-1]["cards"] == result["cards"]
+    assert result["trace"][-1]["hands"] == result["hands"]
+    assert f"Player {result['winner']} wins" in result["transcript"][-1]
+
+
+def test_the_trace_has_a_line_for_each_trick(beggar):
+    lines = beggar("play", "J-/---", "--trace").out.split("\n\n")[1].splitlines()
+    assert [line.split() for line in lines[1:]] == [
+        ["1", "2", "1", "J-", "1", "-J-/--"],
+        ["2", "6", "1", "--J-", "1", "---J-/"],
+    ]
+
+
+def test_csv_has_the_hand_sizes(beggar, tmp_path):
+    beggar("play", "J/--", "--csv", tmp_path / "sizes.csv")
+    assert (tmp_path / "sizes.csv").read_text().split()[:4] == [
+        "card,player_1,player_2",
+        "0,1,2",
+        "1,0,2",
+        "2,2,1",
+    ]
+
+
+@pytest.mark.parametrize(
+    "flags", [["--rules", "kingplayer", "--players", 3], ["--deck", "J=2,-=9"], []]
+)
+def test_saved_games_play_the_same_again(beggar, tmp_path, flags):
+    first = beggar("play", "--seed", 5, "--json", "--save", tmp_path / "deck.json", *flags)
+    again = beggar("play", "-", "--json", stdin=first.out)
+    assert (again.json, again.err) == (first.json | {"seed": None}, "")
+    assert beggar("play", tmp_path / "deck.json", "--json").json == again.json
+
+
+def test_a_saved_deck_is_a_real_pack_in_kingplayers_order(beggar, tmp_path):
+    beggar("play", RECORD, "--save", tmp_path / "deck.json")
+    deck = json.loads((tmp_path / "deck.json").read_text())["deck"]
+    assert len({(card["suit"], card["type"]) for card in deck}) == 52
+    ranks = ["-" if card["type"] in range(2, 11) else card["type"][0] for card in deck]
+    assert "/".join("".join(ranks[seat::2][::-1]) for seat in (0, 1)) == RECORD
+    theirs = json.dumps({"deck": deck, "placeCount": 33})
+    assert "--rules kingplayer" in beggar("play", theirs).err
+
+
+def test_a_short_deck_plays_with_a_note(beggar):
+    run = beggar("play", RECORD.replace("J", "", 1), "--json")
+    assert run.json["status"] == "finished"
+    assert "1 J missing" in run.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--x--/J--"], "'X' is not a card"),
+        (["---Z--J--"], "'Z' is not a card"),
+        (["J--/"], "empty hand"),
+        (["--players", 53], "2 to 52"),
+        (["--players", 0], "2 to 52"),
+        (["--seed", -1], "seed"),
+        (["--transcrip"], "--transcript"),
+        ([RECORD, "--rules", "camicia"], "has no A"),
+        ([RECORD, "--seed", 1], "not both"),
+        ([RECORD, "--players", 3], "2 hands, not 3"),
+        ([RECORD, "--dealt", "last-on-top"], "leave --dealt out"),
+        (["--dealt", "halves"], "--dealt"),
+        (["J/---", "--save", "deck.json"], "dealt evenly"),
+        (["--save", "deck.txt"], ".json"),
+        (["--save", "a.json", "--csv", "a.json"], "named twice"),
+        (["missing.json"], "no file"),
+        (["."], "cannot read"),
+    ],
+)
+def test_bad_input_gets_one_line(beggar, tmp_path, monkeypatch, arguments, words):
+    monkeypatch.chdir(tmp_path)
+    assert beggar("play", *arguments).refused(words)
+    assert not list(tmp_path.iterdir())
+
+
+def test_playing_and_verifying_a_little_load_nothing_heavy():
+    script = (
+        "import sys; from beggar.cli import run;"
+        "assert run(['play', '--transcript', '--trace']) == run(['verify', '-']) == 0;"
+        "assert not {'numpy', 'numba', 'rich', 'matplotlib'} & set(sys.modules)"
+    )
+    subprocess.run(
+        [sys.executable, "-c", script], input=RECORD.encode(), check=True, stdout=subprocess.DEVNULL
+    )

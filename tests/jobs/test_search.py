@@ -1,0 +1,220 @@
+"""What the searches reach, and how `beggar search` and `beggar records` report it."""
+
+import math
+import shlex
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import pytest
+
+from beggar import (
+    Candidate,
+    Harvest,
+    Quest,
+    Strategy,
+    enumerate_deals,
+    merging_deals,
+    play,
+    search,
+    simulate,
+)
+from beggar.game.backward import identity
+from beggar.game.records import OWN, PUBLISHED, published_as
+from beggar.game.rules import CAMICIA, STANDARD
+from beggar.strategies.backward import Backward
+from beggar.strategies.both_ways import BothWays
+from beggar.strategies.cycles.problems import Riddle, answers, riddle_tasks
+from tests.support.games import CASELLA, LONG_SHORTEST, RECORD
+
+
+@pytest.mark.parametrize("rules", ["standard", "kingplayer"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_shortest_search_stops_at_the_proven_minimum(rules, seed):
+    result = search("shortest", rules, seed=seed, games=1e6)
+    assert (result.best.cards, result.proven) == (33, True)
+    assert result.games < 1e6
+
+
+@pytest.mark.parametrize(("games", "seed"), [(3e6, 4), *((2000, seed) for seed in range(30))])
+def test_random_plays_the_deals_that_simulate_does(games, seed):
+    best = search("longest", strategy="random", games=games, seed=seed, keep=1).best
+    assert best == simulate(games, seed=seed).longest
+
+
+def test_the_default_finds_the_longest_game_of_a_small_deck():
+    deck = "J=2,Q=2,K=2,-=14"
+    best = search("longest", deck=deck, games=3e6, seed=1, keep=1).best
+    assert best.cards == enumerate_deals(deck).longest.cards
+
+
+def test_the_default_finds_far_more_long_games_in_as_many_games():
+    def long_games(strategy):
+        found = search("longest", strategy=strategy, games=8e6, seed=1, keep=300).found
+        return sum(game.cards > 2800 for game in found)
+
+    assert long_games(None) > 6 * long_games("random") > 0
+
+
+@pytest.mark.parametrize(
+    ("players", "deck"), [(3, None), (4, None), (52, None), (2, "J=6,Q=6,K=6,-=50")]
+)
+def test_the_default_suits_any_table(players, deck):
+    result = search("longest", players=players, deck=deck, games=20_000, seed=1, keep=3)
+    assert result.best.deal.is_dealt_to(players)
+    assert result.best.cards > simulate(100, players=players, deck=deck, seed=2).longest.cards
+
+
+def test_genetic_keeps_its_progress_by_generation(beggar):
+    flags = "--population 100 --elite 4 --selection 20 --mutation 3% --games 964 --seed 1 --json"
+    history = beggar("search", "longest", "--strategy", "genetic", *flags.split()).json["history"]
+    assert [(step["generation"], step["games"]) for step in history] == [
+        (n, 100 + 96 * n) for n in range(10)
+    ]
+    assert [step["best"] for step in history] == sorted(step["best"] for step in history)
+    assert history[-1]["mean"] > history[0]["mean"]
+
+
+@dataclass(frozen=True)
+class Plagiarist(Strategy):
+    name = "plagiarist"
+
+    def task_games(self, quest, task):
+        return 1
+
+    def work(self, quest, state, task, games):
+        copies = [play(deal) for deal in islice(merging_deals(play(RECORD)), 3)]
+        offers = [Candidate(game.deal, game.cards) for game in copies]
+        return Harvest([*offers, Candidate(play(CASELLA).deal, None)])
+
+
+def test_merged_games_count_once_and_loops_stand_apart():
+    result = search("longest", strategy=Plagiarist(), games=2).to_json()
+    assert [game["published"] for game in result["found"]] == ["Nessler, 2022"]
+    assert [game["deal"] for game in result["infinite"]] == [CASELLA]
+
+
+def test_a_timed_run_prints_the_command_that_repeats_it(beggar):
+    first = beggar("search", "longest", "--time", 0.3, "--by", "tricks", "--keep", 5, "--json")
+    assert first.json["command"] in first.err
+    assert first.json["record"] == 1164
+    again = beggar(*shlex.split(first.json["command"])[1:], "--json").json
+    assert again["found"] == first.json["found"]
+
+
+def test_the_time_to_the_record_follows_the_tail():
+    result = replace(search("longest", games=2e6, seed=1), seconds=1.0)
+    short_by = 8345 - result.found[19].cards
+    assert 190 < result.decay < 220
+    assert result.seconds_to_record == pytest.approx(math.exp(short_by / result.decay) / 20)
+
+
+def test_camicia_loops_are_found_from_nothing(beggar):
+    result = beggar(
+        "search", "infinite", "--rules", "camicia", "--games", "1.1M", "--seed", 6, "--json"
+    ).json
+    assert result["from"] is None
+    assert result["found"]
+    for game in result["found"]:
+        assert [len(hand) for hand in game["deal"].split("/")] == [20, 20]
+        assert game["published"]  # the catalogue is complete for this deck
+    assert {game["cycle"] for game in result["found"]} < {game["deal"] for game in result["cycles"]}
+    assert all(game["lead_in"]["cards"] == 0 for game in result["cycles"])
+
+
+@pytest.mark.parametrize(
+    ("rules", "riddle", "period"),
+    [
+        (STANDARD, Riddle((6, 8), (0,), 14, 20), (38, 6)),
+        (CAMICIA, Riddle((2, 0, 3, -3), (0, 1), 8, 25), (156, 20)),
+    ],
+)
+def test_riddles_reach_cycles_that_nothing_grows_into(rules, riddle, period):
+    task = next(task for task in riddle_tasks(False) if riddle in task)
+    games = [play(position, rules) for position in answers(task, len(task), rules)]
+    assert all(game.period for game in games)
+    assert period in [game.period for game in games if published_as(game)]
+
+
+def test_a_search_says_where_it_started(beggar):
+    line = ("search", "infinite", "--from", CASELLA, "--games", 20_000, "--seed", 1)
+    result = beggar(*line, "--json").json
+    assert (result["from"]["deal"], result["from"]["published"]) == (
+        CASELLA,
+        "Casella and others, 2024",
+    )
+    assert result["from"]["cycle"] in [game["cycle"] for game in result["found"]]
+    assert len(result["cycles"]) > 1
+    assert beggar(*shlex.split(result["command"])[1:], "--json").json["found"] == result["found"]
+    assert "published by Casella" in beggar(*line).out
+    assert beggar("search", "infinite", "--from", RECORD, "--games", 5000).code == 0
+
+
+def test_the_catalogue_has_camicias_nine_cycles():
+    games = [record.game for record in PUBLISHED if record.rules == CAMICIA and record.game.period]
+    assert len(set(map(identity, games))) == 9
+    assert sum(len(list(merging_deals(game))) for game in games) == 162
+
+
+def test_records_are_replayed_with_credit(beggar):
+    listed = beggar("records", "--json").json
+    by_deal = {game["deal"]: game for game in listed["records"]}
+    assert (by_deal[RECORD]["cards"], by_deal[RECORD]["by"], by_deal[RECORD]["year"]) == (
+        8344,
+        "Nessler",
+        2022,
+    )
+    assert by_deal[LONG_SHORTEST]["period"] == {"cards": 38, "tricks": 6}
+    assert all(game["command"].startswith("beggar search ") for game in listed["own"])
+    assert "8,344" in beggar("records").out
+
+
+@pytest.mark.parametrize("record", OWN, ids=lambda record: record.source)
+def test_our_own_records_are_found_again(beggar, record):
+    assert published_as(record.game) is None
+    words = shlex.split(record.source)[1:]
+    if record.game.period:
+        assert record.deal in [game["deal"] for game in beggar(*words, "--json").json["found"]]
+        return
+    # These take minutes, but their tasks are independent, and the last one has the find.
+    flags = dict(zip(words[2::2], words[3::2], strict=True))
+    strategy = BothWays(int(flags["--one-in"])) if "--one-in" in flags else Backward()
+    quest = Quest("longest", record.rules, 2, "cards", 1, int(flags["--seed"]))
+    size = strategy.task_games(quest, 0)
+    harvest = strategy.work(quest, strategy.start(quest), int(flags["--games"]) // size - 1, size)
+    assert harvest.candidates == [(record.game.deal, record.game.cards)]
+
+
+@pytest.mark.parametrize(
+    ("goal", "strategy", "games", "deal"),
+    [
+        ("longest", "backward", 100000, "---Q-AJ---AJ---K----J-QJ--/------K--K-QKQ---------AA-"),
+        ("longest", "genetic", 50000, "----------QA-Q--K--KQ-JJA-/--------K-K---Q-------AJJA"),
+        ("shortest", "climb", 20000, "--------------------J-J---/-A-KAAKQK-QQ----JQ--A-K-J-"),
+    ],
+)
+def test_what_a_strategy_finds_changes_only_with_its_version(goal, strategy, games, deal):
+    result = search(goal, strategy=strategy, games=games, seed=1, keep=1)
+    assert (result.settings.version, str(result.best.deal)) == (1, deal)
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("longest --strategy luck", "both-ways"),
+        ("longest --strategy grow", "cannot search"),
+        ("infinite --strategy random", "grow"),
+        ("longest --population 10", "population"),
+        ("longest --from J-/-Q", "from"),
+        ("longest --strategy genetic --population 10 --elite 10", "elite"),
+        ("longest --strategy genetic --mutation 101", "percentage"),
+        ("longest --strategy both-ways --players 5", "backward"),
+        ("longest --time -1", "time"),
+        ("longest --keep 0", "keep"),
+        ("infinite --stay 3", "stay"),
+        ("infinite --deck -=10", "penalty"),
+        ("infinite --from JJJJJ/--", "--deck"),
+        ("furthest", "longest"),
+    ],
+)
+def test_bad_input(beggar, line, word):
+    assert beggar("search", *line.split(), "--games", 10).refused(word)

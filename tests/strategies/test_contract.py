@@ -1,0 +1,114 @@
+"""The contract that every strategy keeps, a user's own included."""
+
+import pickle
+from dataclasses import dataclass
+from functools import cache
+
+import pytest
+
+from beggar import BeggarError, Candidate, Harvest, Strategy, play, search, shuffled
+from beggar.game.backward import identity
+from beggar.game.goals import length_of
+from beggar.game.rules import get_rules
+from beggar.strategies.registry import STRATEGIES
+
+
+@dataclass(frozen=True)
+class OneByOne(Strategy):
+    name = "one-by-one"
+
+    def task_games(self, quest, task):
+        return 50
+
+    def work(self, quest, state, task, games):
+        dealing = {"deck": quest.rules.deck, "players": quest.players}
+        dealt = (shuffled(quest.seed, 50 * task + n, **dealing) for n in range(games))
+        played = (play(deal, quest.rules) for deal in dealt)
+        return Harvest(
+            [Candidate(g.deal, None if g.period else getattr(g, quest.by)) for g in played]
+        )
+
+
+# Each budget spans several tasks, and ends within one.
+BUDGETS = {"one-by-one": 170, "genetic": 9_001, "climb": 140_001, "grow": 1_000_001}
+SMALL = "J=2,Q=2,K=2,-=14"
+TABLES = {
+    "two": {"deck": SMALL},
+    "kingplayer tricks": {"deck": "J=2,Q=2,-=8", "rules": "kingplayer", "by": "tricks"},
+    "three": {"deck": "J=3,Q=1,-=11", "players": 3},
+}
+CASES = [
+    pytest.param(name, goal, table, id=f"{name}-{goal}-{table}")
+    for name, kind in (STRATEGIES | {"one-by-one": OneByOne}).items()
+    for goal in kind.goals
+    for table in TABLES
+]
+
+
+def budget(name, table):
+    return BUDGETS.get(name, 2_200_001 if table != "three" or name == "both-ways" else 600_001)
+
+
+def run(name, goal, table, **changes):
+    strategy = OneByOne() if name == "one-by-one" else name
+    usual = {"games": budget(name, table), "seed": 1, "keep": 8, "workers": 2}
+    return search(goal, strategy=strategy, **TABLES[table] | usual | changes)
+
+
+whole = cache(run)
+
+
+@pytest.mark.parametrize(("name", "goal", "table"), CASES)
+class TestContract:
+    def test_finds_are_legal_distinct_and_ranked(self, name, goal, table):
+        result, given = whole(name, goal, table), TABLES[table]
+        rules = get_rules(given.get("rules", "standard"), given["deck"])
+        assert 0 < len(result.found) <= 8
+        assert result.games == budget(name, table) or result.proven
+        for game in result.found + result.loops:
+            assert game.deal.deck == rules.deck
+            assert game.deal.is_dealt_to(given.get("players", 2))
+            assert game == play(game.deal, rules)
+        assert all(bool(game.period) == (goal == "infinite") for game in result.found)
+        assert all(game.period for game in result.loops)
+        assert len(set(map(identity, result.found))) == len(result.found)
+        lengths = [length_of(game, given.get("by", "cards")) for game in result.found]
+        assert lengths == sorted(lengths, reverse=goal != "shortest")
+
+    def test_stopping_and_other_workers_change_nothing(self, name, goal, table, tmp_path):
+        store = tmp_path / "hunt.db"
+        run(name, goal, table, store=store, games=budget(name, table) // 2)
+        run(name, goal, table, store=store, seed=None, stop=lambda: True)
+        assert run(name, goal, table, store=store, seed=None, workers=1) == whole(name, goal, table)
+
+    def test_a_find_comes_again_after_its_games(self, name, goal, table):
+        find = whole(name, goal, table).finds[0]
+        assert find in run(name, goal, table, games=find.games).finds
+
+    def test_one_game_is_a_budget(self, name, goal, table):
+        assert run(name, goal, table, games=1).games == 1
+
+
+@pytest.mark.parametrize("kind", STRATEGIES.values())
+def test_strategies_can_travel_to_a_worker(kind):
+    assert pickle.loads(pickle.dumps(kind())) == kind()
+
+
+@dataclass(frozen=True)
+class Boastful(OneByOne):
+    def work(self, quest, state, task, games):
+        return Harvest([Candidate(shuffled(1), 9999)])
+
+
+@dataclass(frozen=True)
+class Careless(OneByOne):
+    def work(self, quest, state, task, games):
+        return Harvest([Candidate(play("J/-").deal, 2)])
+
+
+@pytest.mark.parametrize(
+    ("strategy", "word"), [(Boastful(), "confirm"), (Careless(), "whole deck")]
+)
+def test_a_false_find_is_never_kept(strategy, word):
+    with pytest.raises(BeggarError, match=word):
+        search("longest", strategy=strategy, games=1)

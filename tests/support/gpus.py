@@ -1,0 +1,62 @@
+"""A process with a GPU: the real one if there is one, and otherwise the CUDA simulator."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+
+import pytest
+
+needs_cuda = pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs beggar[cuda]")
+
+
+@cache
+def is_real():
+    probe = "from numba import cuda; raise SystemExit(not cuda.is_available())"
+    environment = os.environ | {"NUMBA_ENABLE_CUDASIM": "0"}
+    probed = subprocess.run([sys.executable, "-c", probe], env=environment, capture_output=True)
+    return probed.returncode == 0
+
+
+def environment():
+    return {"NUMBA_ENABLE_CUDASIM": "0" if is_real() else "1"}
+
+
+def compiled_burst(last_card_first):
+    """The code that a GPU thread is given, compiled for this CPU."""
+    from numba import config, extending, njit, types
+
+    from beggar.kernels.gpu import thread
+
+    assert not config.DISABLE_JIT
+    burst = thread.emitted_burst(last_card_first, extending.intrinsic, types)
+    return njit(lambda state, start, free: burst(state, start, free))
+
+
+def _prepare(variables, quick):
+    os.environ.update(variables)
+    # The simulator's main thread spins while it waits, so hand the GIL over quickly.
+    sys.setswitchinterval(1e-4)
+    import numpy as np
+    from numba import config
+
+    from beggar.kernels.gpu import thread
+
+    def quick_burst(last_card_first):
+        burst = compiled_burst(last_card_first)
+        return lambda *arguments: tuple(np.array(burst(*arguments), np.uint32))
+
+    if quick and not config.DISABLE_JIT:
+        thread.computed_burst = quick_burst
+
+
+@contextmanager
+def gpu_process(quick):
+    """Gives `call(function, ...)`. A `quick` simulator plays each burst with compiled code."""
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, _prepare, (environment(), quick)) as process:
+        yield lambda *call, **options: process.submit(*call, **options).result()
