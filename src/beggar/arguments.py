@@ -1,7 +1,5 @@
 """Numbers and choices as users give them, checked and made plain Python values."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """What a cluster's worker runs. Every version must keep `run`'s name and its first argument."""
 
-from __future__ import annotations
-
 import pickle
 import traceback
 

@@ -1,7 +1,5 @@
 """The back end that a job's arguments ask for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager

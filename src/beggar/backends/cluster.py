@@ -1,7 +1,5 @@
 """Running tasks on a Dask cluster, whose workers may come and go."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import math

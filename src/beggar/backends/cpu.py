@@ -1,7 +1,5 @@
 """Games on the CPU, a chunk at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

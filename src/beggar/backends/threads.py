@@ -1,7 +1,5 @@
 """Running tasks on this machine. The kernels release the GIL, so threads use every core."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable

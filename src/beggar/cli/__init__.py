@@ -1,7 +1,5 @@
 """The `beggar` command: parse, call the library, render."""
 
-from __future__ import annotations
-
 import importlib
 import io
 import logging

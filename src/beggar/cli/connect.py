@@ -1,7 +1,5 @@
 """Connecting the command line to a Dask scheduler: quickly, quietly, or with one clear error."""
 
-from __future__ import annotations
-
 import logging
 import re
 import threading

@@ -1,7 +1,5 @@
 """A distribution as text."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from typing import Any

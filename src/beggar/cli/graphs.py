@@ -1,7 +1,5 @@
 """What --plot and --csv write."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The options that choose what a long job runs on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any

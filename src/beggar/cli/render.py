@@ -1,7 +1,5 @@
 """Results as text. Results go to stdout, and messages to stderr."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any

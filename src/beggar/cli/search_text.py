@@ -1,7 +1,5 @@
 """A search as text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from beggar.cli import render

@@ -1,7 +1,5 @@
 """While a long job runs: Ctrl-C, and progress on stderr."""
 
-from __future__ import annotations
-
 import signal
 import sys
 import threading

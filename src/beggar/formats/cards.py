@@ -1,7 +1,5 @@
 """Cards as people write them: ``-JQKA``, digits, ranks, rank and suit, or names in full."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a list says about a deal, read from columns, JSON keys or the words beside it."""
 
-from __future__ import annotations
-
 import csv
 import re
 import unicodedata

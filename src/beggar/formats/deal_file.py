@@ -1,7 +1,5 @@
 """One deal from an argument, a file or stdin."""
 
-from __future__ import annotations
-
 import os
 import re
 from itertools import islice

@@ -1,7 +1,5 @@
 """Deals in JSON: our own results, Kingplayer's saved decks and Exercism's cases."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter

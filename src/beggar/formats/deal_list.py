@@ -1,7 +1,5 @@
 """Lists of deals: one a line, tables with a header, UVa 162 decks or JSON."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Finding the deal in a line that holds other things too, quickly where it is plainly written."""
 
-from __future__ import annotations
-
 import csv
 import re
 

@@ -1,7 +1,5 @@
 """Text to a deal, in any notation in use."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

@@ -1,7 +1,5 @@
 """Lines from a file or stdin, whatever its encoding and line ends, in flat memory."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import re

@@ -1,7 +1,5 @@
 """A game told card by card, or trick by trick."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice

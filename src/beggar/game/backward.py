@@ -4,8 +4,6 @@ The leader has just taken a pile, so it is a stretch at the bottom of their hand
 that is exactly one trick, the rules fix who played each card, apart from players who went out.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """How short a game can be."""
 
-from __future__ import annotations
-
 from itertools import accumulate
 
 from beggar.game.rules import PENALTY, Deck

@@ -5,8 +5,6 @@ player owe 1, 2, 3 or 4 cards, and a penalty card among those starts a new debt.
 paid in full, the creditor takes the pile and leads: that is one trick. The last player left wins.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

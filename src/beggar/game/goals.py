@@ -1,7 +1,5 @@
 """What a search can be for, and which of two games is the better find."""
 
-from __future__ import annotations
-
 from typing import Any, TypeVar
 
 from beggar.game.engine import Game

@@ -1,7 +1,5 @@
 """Notable deals. Only the deals are written down: their counts always come from playing them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 from typing import Any

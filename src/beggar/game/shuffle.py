@@ -4,8 +4,6 @@ These are released formats: stores and published commands rely on them, and the 
 must agree with them. Any deal can be made without making the ones before it.
 """
 
-from __future__ import annotations
-
 import secrets
 
 from beggar.arguments import whole_number

@@ -1,7 +1,5 @@
 """Measuring every deal of a small deck."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from beggar.arguments import check_callbacks

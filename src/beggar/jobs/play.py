@@ -1,7 +1,5 @@
 """The library's functions for single deals. They take text as well as objects."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from beggar.arguments import get_count

@@ -1,7 +1,5 @@
 """Playing an array of deals."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The one loop that runs a long job, and keeps it in a store."""
 
-from __future__ import annotations
-
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator

@@ -1,7 +1,5 @@
 """Searching for long, short and endless games."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace

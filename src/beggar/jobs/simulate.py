@@ -1,7 +1,5 @@
 """Measuring random deals."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from beggar.arguments import check_callbacks, get_count

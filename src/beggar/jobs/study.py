@@ -1,7 +1,5 @@
 """Kingplayer's study, run again: its games, its table, its graphs and its genetic searches."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field

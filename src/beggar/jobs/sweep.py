@@ -1,7 +1,5 @@
 """One simulation for each number of players."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any

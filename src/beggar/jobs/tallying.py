@@ -1,7 +1,5 @@
 """Measuring the distribution of a stream of deals, for `simulate` and `enumerate_deals`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import cached_property, partial

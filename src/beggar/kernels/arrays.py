@@ -1,7 +1,5 @@
 """The arrays that kernels pass around, and deals to and from them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, cast
 

@@ -1,7 +1,5 @@
 """Playing many deals, each on the fastest kernel that takes it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np

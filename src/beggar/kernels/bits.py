@@ -1,7 +1,5 @@
 """Single instructions that Numba has no name for. Each also runs as plain Python."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

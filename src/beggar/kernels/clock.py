@@ -1,7 +1,5 @@
 """A clock that stands still while kernels are compiled or loaded."""
 
-from __future__ import annotations
-
 import threading
 import time
 from contextlib import AbstractContextManager

@@ -4,8 +4,6 @@ A table is two arrays: `rings`, with each seat's hand in a ring buffer and the p
 row, and `seats`, with a row of counters for each seat.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Compiling with Numba, through a cache that cannot go stale or stop a run."""
 
-from __future__ import annotations
-
 import functools
 import hashlib
 from collections.abc import Callable

@@ -5,8 +5,6 @@ cannot see a damaged file, which may crash the process, nor carry on where nothi
 `tests/kernels/test_numba_private.py` says which of these a new Numba has changed.
 """
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import logging

@@ -1,7 +1,5 @@
 """How many games came out."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

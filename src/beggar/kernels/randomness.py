@@ -1,7 +1,5 @@
 """Random numbers for strategies: SplitMix64, so that a seed means the same in every release."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from beggar.game.shuffle import stream_key

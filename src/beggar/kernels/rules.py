@@ -1,7 +1,5 @@
 """The rules as kernels take them, and how a kernel says which games it plays."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The look that all graphs share, and writing one to a file."""
 
-from __future__ import annotations
-
 import io
 import os
 from typing import Any

@@ -1,7 +1,5 @@
 """Who holds the cards through one game."""
 
-from __future__ import annotations
-
 import operator
 from functools import partial
 

@@ -1,7 +1,5 @@
 """How long many games last."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes

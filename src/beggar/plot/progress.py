@@ -1,7 +1,5 @@
 """How a search got on."""
 
-from __future__ import annotations
-
 from matplotlib.figure import Figure
 
 from beggar.plot.canvas import BLUE, ORANGE, RED, counted, legend, new_figure, say_empty, setting

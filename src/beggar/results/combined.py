@@ -1,7 +1,5 @@
 """The runs of a store, seen as one ranking."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from beggar.game.backward import identity

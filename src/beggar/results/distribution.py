@@ -1,7 +1,5 @@
 """How long many games lasted."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction

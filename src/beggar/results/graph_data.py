@@ -1,7 +1,5 @@
 """The numbers behind each graph, as CSV. Nothing here needs Matplotlib."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple

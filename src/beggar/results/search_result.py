@@ -1,7 +1,5 @@
 """What a search gives back."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from typing import Any

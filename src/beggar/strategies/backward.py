@@ -1,7 +1,5 @@
 """Random deals, and for the longest of them a search of every game that merges with each."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What a strategy is. Subclass `Strategy` and pass an instance to `search` to use your own."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields

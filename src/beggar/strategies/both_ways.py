@@ -6,8 +6,6 @@ With more players, the long part of a game is still between two, and the others 
 start by playing backwards further.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Hill climbing from many deals at once. It suits short games, which a small change keeps short."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Kingplayer's genetic algorithm: keep an elite, and mutate copies of the best of the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self

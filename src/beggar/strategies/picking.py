@@ -1,7 +1,5 @@
 """Playing a quest's deals, and choosing the candidates among them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Brute force: the same uniformly random deals that `simulate` plays."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from beggar.kernels.arrays import Counts

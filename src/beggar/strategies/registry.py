@@ -3,8 +3,6 @@
 A name alone is version 1, since released commands give no version. Later ones are ``NAME@2``.
 """
 
-from __future__ import annotations
-
 from dataclasses import fields
 from typing import Any
 

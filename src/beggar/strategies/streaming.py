@@ -1,7 +1,5 @@
 """Strategies that play a stream of deals and look closer at the few that pass a bar."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Where the tasks of released strategies begin. Changing this would change what a seed finds."""
 
-from __future__ import annotations
-
 from beggar.game.rules import Deck
 
 

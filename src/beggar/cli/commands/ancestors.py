@@ -1,7 +1,5 @@
 """`beggar ancestors`"""
 
-from __future__ import annotations
-
 from itertools import islice
 
 import click

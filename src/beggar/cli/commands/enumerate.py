@@ -1,7 +1,5 @@
 """`beggar enumerate`"""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`beggar play`: one game."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`beggar records`"""
 
-from __future__ import annotations
-
 import click
 
 from beggar.cli import options, render

@@ -1,7 +1,5 @@
 """`beggar search`"""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import Any

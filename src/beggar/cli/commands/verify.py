@@ -1,7 +1,5 @@
 """`beggar verify`: replay a list of deals."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import sys

@@ -1,7 +1,5 @@
 """`reverse.ancestors`, compiled, for any deck and number of players."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, signed

@@ -1,7 +1,5 @@
 """Finding, for many games, the longest equal deal that merges with each."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, signed

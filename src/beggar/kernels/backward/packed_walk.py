@@ -6,8 +6,6 @@ if their hand ends as a trick does: a penalty card, then exactly its payment. At
 the pile leaves the winner such a hand. So the ancestors form one line, with short side branches.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Random changes to a position, held as a row of cards with room to spare and its hand sizes."""
 
-from __future__ import annotations
-
 from beggar.kernels.arrays import Cards, Counts, Words, signed
 from beggar.kernels.jit import helper
 from beggar.kernels.randomness import roll

@@ -5,8 +5,6 @@ row of counts, which are the hand sizes followed by the facts named below. When 
 makes no difference to a cycle, so only the order of the pile matters here.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, Words, signed

@@ -8,8 +8,6 @@ far as the rules ask: is it a penalty card, and is its debt paid yet? Where such
 whole pass, the cards played in it are a position worth trying.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, signed

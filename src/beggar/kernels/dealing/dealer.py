@@ -1,7 +1,5 @@
 """`shuffle.shuffled`, compiled: as rows of cards for any deck, or packed for the vector kernel."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from beggar.game import shuffle

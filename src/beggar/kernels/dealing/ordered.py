@@ -1,7 +1,5 @@
 """Every distinct order of a deck, numbered as in a dictionary with - < J < Q < K < A."""
 
-from __future__ import annotations
-
 from beggar.kernels.arrays import Cards
 from beggar.kernels.jit import kernel
 

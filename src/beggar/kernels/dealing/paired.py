@@ -5,8 +5,6 @@ as a trick does, without which it could not be played backwards. Hands come in p
 leader's hand meets every other hand of its pool, so dealing costs next to nothing.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from beggar.game.rules import Rules

@@ -1,7 +1,5 @@
 """Numbered streams of equal deals. Any stretch of one can be played without those before it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 

@@ -5,8 +5,6 @@ the results to a tally or a short list. Dealing and reducing are passes of their
 every thread of a warp does the same thing, while games end at different times.
 """
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple

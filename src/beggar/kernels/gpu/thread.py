@@ -1,7 +1,5 @@
 """`two_players.burst` for one game, as a GPU thread plays it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Two-player games side by side in the CPU's vector registers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

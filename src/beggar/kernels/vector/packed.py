@@ -8,8 +8,6 @@ A result is one word: `winner << 30 | tricks << 16 | cards`.
 Functions that use only operators also work on arrays and `Lanes`.
 """
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

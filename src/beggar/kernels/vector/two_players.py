@@ -9,8 +9,6 @@ reaches a penalty card. If that is the creditor, the step stops just short of it
 plays it. So the roles swap at every step, whatever the cards, and swapping costs nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

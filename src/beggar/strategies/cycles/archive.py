@@ -4,8 +4,6 @@ Each falls in a cell by its cards, its nearness to an equal deal, its period and
 leading hand. Only exact arithmetic is used, so that every machine makes the same choices.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

@@ -3,8 +3,6 @@
 Every cycle of the whole deck is then played backwards in search of an equal deal.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

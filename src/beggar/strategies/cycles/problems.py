@@ -1,7 +1,5 @@
 """The list of riddles for `kernels.riddle`, the cheapest and likeliest first."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from functools import cache
