@@ -12,6 +12,7 @@ from beggar.formats.deal_file import read_deal
 from beggar.formats.deal_list import ListReader
 from beggar.formats.deal_scan import quick_deal
 from beggar.formats.notation import DEALT, MAX_JSON, MAX_TEXT, deck_mismatch
+from beggar.formats.text_file import read_lines
 from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK
 
@@ -97,6 +98,14 @@ def test_files_in_any_encoding_under_a_title(tmp_path, encoding, end):
     text = f"Zoë's best game\n\n1: {A}\n2: {B}\n".replace("--", EM).replace("\n", end)
     path.write_bytes(text.encode(encoding))
     assert read_deal(str(path)) == RECORD
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize("shift", range(3))
+def test_a_long_file_is_decoded_wherever_its_sample_ends(tmp_path, encoding, shift):
+    lines = [" " * shift, *["♥" * 9] * 20_000]
+    (tmp_path / "long.txt").write_text("\n".join(lines), encoding)
+    assert list(read_lines(str(tmp_path / "long.txt"))) == lines
 
 
 def test_a_table_of_one_deal_is_a_deal_and_of_two_is_not(tmp_path):
@@ -209,6 +218,11 @@ def test_what_a_deal_lacks():
 def test_the_quick_reader_agrees_with_the_parser(hands, between):
     text = between.join(hands)
     assert quick_deal(text) is None or quick_deal(text) == str(parse_deal(text))
+
+
+@pytest.mark.parametrize("name", ["ours", "bar", "space", "flat", "digits", "C", "dots"])
+def test_the_quick_reader_takes_the_common_notations(name):
+    assert quick_deal(NOTATIONS[name]) == str(RECORD)
 
 
 def read_both_ways(text, **options):

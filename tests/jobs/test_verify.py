@@ -189,7 +189,7 @@ def test_long_json_is_whole_and_a_long_report_is_cut(beggar, monkeypatch):
         (f"{LONG},8,344,1,164", ["line 1", "4 numbers"]),
         (f'deal,note\n{LONG},"open\n{LONG},', ["never closed"]),
         (f"deal,rules\n{LONG},camicia", ["line 2", "has no A"]),
-        (b"PK\x03\x04", ["not a text file"]),
+        (b"PK\x03\x04\x14\0\0\0\x08\0", ["not a text file"]),
     ],
 )
 def test_bad_input_gets_one_line_and_no_json(beggar, text, words):

@@ -11,24 +11,10 @@ from typing import BinaryIO
 from beggar.errors import BeggarError, quoted
 from beggar.formats.notation import MAX_JSON
 
-_CHUNK = 2**16
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_CHUNK = 2**18
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
-
-
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-# A file cannot be read twice from a pipe, so Windows-1252 is a fallback byte by byte.
-codecs.register_error("beggar-windows", _as_windows)
 
 
 def name_of(source: str) -> str:
@@ -50,26 +36,23 @@ def read_lines(source: str) -> Iterator[str]:
         ) from None
 
 
-def _encoding(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[:512:2].count(0), start[1:512:2].count(0)
-    if max(even, odd) > len(start[:512]) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8-sig"
-
-
 def _lines(file: BinaryIO, name: str) -> Iterator[str]:
+    from charset_normalizer import from_bytes  # slow to load
+
     data = file.read(_CHUNK)
-    encoding = _encoding(data)
-    errors = "beggar-windows" if encoding == "utf-8-sig" else "replace"
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
-    rest = ""
+    if b"\0" not in data:
+        data += file.readline(_CHUNK)  # so that the sample does not end inside a UTF-8 character
+    # To the library a row of cards is gibberish, which it accepts only at a high threshold.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    not_text = BeggarError(f"{name} is not a text file: save the deals as plain text or CSV")
+    if found is None:
+        raise not_text
+    decoding = codecs.getincrementaldecoder(found.encoding)("replace")
+    decoder, rest = io.IncrementalNewlineDecoder(decoding, translate=True), ""
     while True:
-        text = decoder.decode(data, final=not data)
+        text = decoder.decode(data, final=not data).removeprefix("\ufeff")
         if _CONTROLS.search(text):
-            raise BeggarError(f"{name} is not a text file: save the deals as plain text or CSV")
+            raise not_text
         text = rest + text
         *lines, rest = (_FENCE.sub("", text) if "```" in text else text).split("\n")
         if len(rest) > MAX_JSON:
