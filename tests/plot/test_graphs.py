@@ -69,6 +69,23 @@ def test_a_game_shows_its_result_and_players():
     assert keys[6:] == ["46 others", "Pile"]
 
 
+def test_a_deal_is_drawn_as_its_game():
+    for deal in ("J--/-Q-", library.parse_deal("J--/-Q-")):
+        assert "Player 1 wins after 7 cards" in words(plot.game_figure(deal))
+
+
+@pytest.mark.parametrize("name", [name for name in plot.__all__ if name.endswith("_figure")])
+@pytest.mark.parametrize("wrong", [None, 3, "text", [3]])
+def test_the_wrong_kind_of_argument_is_refused(name, wrong):
+    with pytest.raises(BeggarError):
+        getattr(plot, name)(wrong)
+
+
+def test_only_a_figure_is_saved():
+    with pytest.raises(BeggarError, match="cannot use this Game"):
+        plot.save(library.play("J/-"), "a.png")
+
+
 def test_a_cycle_is_marked_and_drawn_twice():
     figure = plot.game_figure(library.play(CASELLA))
     assert "The cycle: cards 35 to 474" in words(figure)

@@ -8,19 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from beggar.errors import BeggarError
 from beggar.files import check_output, get_path, write_file
 from beggar.game.rules import PRESETS, Rules
+from beggar.plot.colours import GREY, INK
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#333333")
-BLUE, ORANGE, GREEN, _, _, RED, _, INK = COLOURS
-GREY = "#666666"
-
-_UNDATED: dict[str, dict[str, Any]] = {
-    ".png": {},
-    ".svg": {"Date": None},
-    ".pdf": {"CreationDate": None},
-}
+_UNDATED = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
 def new_figure(
@@ -57,8 +50,9 @@ def say_empty(panel: Axes, why: str) -> None:
     panel.text(0.5, 0.5, why, ha="center", size=13, color=GREY, transform=panel.transAxes)
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+def check_kind(given: object, kind: type, source: str) -> None:
+    if not isinstance(given, kind):
+        raise BeggarError(f"cannot use this {type(given).__name__}: give a result of {source}")
 
 
 def setting(rules: Rules, players: int | None = None, seed: int | None = None) -> str:
@@ -74,7 +68,8 @@ def setting(rules: Rules, players: int | None = None, seed: int | None = None) -
 
 
 def save(figure: Figure, file: str | os.PathLike[str]) -> None:
-    """Write a figure as PNG, SVG or PDF, by the file's name: whole or not at all."""
+    """Write `figure` to `file` as PNG, SVG or PDF, by its name: whole or not at all."""
+    check_kind(figure, Figure, "game_figure, or any other Matplotlib figure")
     path = get_path(file)
     check_output(path, _UNDATED)
     suffix, content = path.suffix.lower(), io.BytesIO()

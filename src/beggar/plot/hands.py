@@ -8,9 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from beggar.formats.notation import parse_entry
 from beggar.formats.transcript import hand_sizes
-from beggar.game.engine import Game
-from beggar.plot.canvas import COLOURS, INK, counted, legend, new_figure, setting
+from beggar.formats.wording import counted
+from beggar.game.deal import Deal
+from beggar.game.engine import Game, play
+from beggar.plot.canvas import check_kind, legend, new_figure, setting
+from beggar.plot.colours import COLOURS, INK
 
 _NAMED = 6
 """More colours than this cannot be told apart, so only those who last longest get one."""
@@ -20,22 +24,21 @@ _MOST_CARDS_SINGLY = 2000
 """In a longer game a pile is too thin to see, and only blurs the bands."""
 
 
-def game_figure(game: Game) -> Figure:
-    """Each player's cards as a band, card by card. A loop goes on for a second time round."""
+def game_figure(game: Game | Deal | str) -> Figure:
+    """Each player's cards as a band. `game` is from `play`, or a deal for the standard rules."""
+    if isinstance(game, Deal | str):
+        game = play(game if isinstance(game, Deal) else parse_entry(game).deal)
+    check_kind(game, Game, "play, or a deal")
     held = np.array(hand_sizes(game))
     if game.period:
         held = np.concatenate((held, held[-game.period.cards :]))
         title = f"A game that never ends: it repeats every {counted(game.period.cards, 'card')}"
     else:
-        title = (
-            f"Player {game.winner} wins after {counted(game.cards, 'card')} "
-            f"and {counted(game.tricks, 'trick')}"
-        )
+        length = f"{counted(game.cards, 'card')} and {counted(game.tricks, 'trick')}"
+        title = f"Player {game.winner} wins after {length}"
     players, size, deal = game.deal.players, len(game.deal.cards), str(game.deal)
-    detail = setting(game.rules, players)
-    if len(deal) <= _LONGEST_DEAL_SHOWN:
-        detail += f", deal {deal}"
-    figure, (panel,) = new_figure(title, detail)
+    shown = f", deal {deal}" if len(deal) <= _LONGEST_DEAL_SHOWN else ""
+    figure, (panel,) = new_figure(title, setting(game.rules, players) + shown)
 
     last_held = [np.flatnonzero(hand)[-1] for hand in held.T]
     lasting = sorted(range(players), key=lambda seat: (seat + 1 != game.winner, -last_held[seat]))

@@ -7,24 +7,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from beggar.errors import BeggarError
-from beggar.plot.canvas import (
-    BLUE,
-    GREEN,
-    INK,
-    ORANGE,
-    RED,
-    counted,
-    legend,
-    new_figure,
-    say_empty,
-    setting,
-)
+from beggar.formats.wording import counted, one_in
+from beggar.plot.canvas import check_kind, legend, new_figure, say_empty, setting
+from beggar.plot.colours import BLUE, GREEN, INK, ORANGE, RED
 from beggar.results.distribution import Distribution
 from beggar.results.graph_data import at_least, bin_width, binned, players_rows, record_odds
 
 
 def distribution_figure(result: Distribution) -> Figure:
-    """A histogram, and the tail on a log scale with its fit carried on to the record."""
+    """The histogram and tail of `result`, which is from `simulate` or `enumerate_deals`."""
+    check_kind(result, Distribution, "simulate or enumerate_deals")
     games = counted(result.games, "deal" if result.seed is None else "random deal")
     detail = setting(result.rules, result.players, result.seed)
     if result.loops:
@@ -69,23 +61,23 @@ def _tail(panel: Axes, result: Distribution) -> None:
         panel.plot(odds.record, odds.chance, "*", color=RED, markersize=14, label=label)
     panel.set(yscale="log", xlim=(0, end * 1.03), ylim=(least / 10, 2))
     panel.set(xlabel="Cards played", ylabel="Games that last at least this long")
-    panel.yaxis.set_major_formatter(FuncFormatter(_one_in))
+    panel.yaxis.set_major_formatter(FuncFormatter(_share_label))
     panel.yaxis.set_minor_locator(NullLocator())
     legend(panel)
 
 
-def _one_in(share: float, _: int) -> str:
+def _share_label(share: float, _: int) -> str:
     if share >= 1:
         return "all"
-    return (
-        f"1 in {1 / share:,.0f}" if share > 5e-5 else f"1 in 1e{f'{1 / share:.0e}'[3:].lstrip('0')}"
-    )
+    return f"1 in {1 / share:,.0f}" if share > 5e-5 else one_in(share)
 
 
 def players_figure(results: Sequence[Distribution]) -> Figure:
-    """The longest, mean and shortest game against the number of players, each on its own scale."""
-    if not results:
-        raise BeggarError("there is nothing to draw: give at least one distribution")
+    """The longest, mean and shortest game of `results`, one for each number of players."""
+    if not isinstance(results, Sequence) or not results:
+        raise BeggarError("there is nothing to draw: give a list of at least one distribution")
+    for result in results:
+        check_kind(result, Distribution, "simulate for each number of players")
     first, sizes = results[0], sorted({result.games for result in results})
     fewest = f"{sizes[0]:,} to " if len(sizes) > 1 else ""
     figure, panels = new_figure(

@@ -2,7 +2,9 @@
 
 from matplotlib.figure import Figure
 
-from beggar.plot.canvas import BLUE, ORANGE, RED, counted, legend, new_figure, say_empty, setting
+from beggar.formats.wording import counted
+from beggar.plot.canvas import check_kind, legend, new_figure, say_empty, setting
+from beggar.plot.colours import BLUE, ORANGE, RED
 from beggar.results.graph_data import milestones
 from beggar.results.search_result import SearchResult
 
@@ -10,7 +12,8 @@ _TIME_UNITS = {"Days": 86_400, "Hours": 3600, "Minutes": 60}
 
 
 def search_figure(result: SearchResult) -> Figure:
-    """The best so far beside the record: by generation if a strategy has them, else by time."""
+    """The best so far beside the record, by generation or time. `result` is from `search`."""
+    check_kind(result, SearchResult, "search")
     settings, endless = result.settings, result.settings.goal == "infinite"
     what = "Longest period" if endless else f"{settings.goal.capitalize()} game"
     unit = settings.by.removesuffix("s")
@@ -58,9 +61,8 @@ def search_figure(result: SearchResult) -> Figure:
     legend(panel)
     for lower in below:
         means = [(at, point.mean) for at, point in zip(places, points, strict=True) if point.mean]
-        lower.plot(
-            *zip(*means, strict=True), ".-", ms=2, color=ORANGE, label="Mean of each generation"
-        )
-        lower.set(ylim=(0, max(mean for _, mean in means) * 1.06), ylabel=settings.by.capitalize())
+        generations, lengths = zip(*means, strict=True)
+        lower.plot(generations, lengths, ".-", ms=2, color=ORANGE, label="Mean of each generation")
+        lower.set(ylim=(0, max(lengths) * 1.06), ylabel=settings.by.capitalize())
         legend(lower)
     return figure

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from beggar.files import csv_text
 from beggar.formats.transcript import hand_sizes
+from beggar.formats.wording import one_in
 from beggar.game.engine import Game
 from beggar.game.records import record_to_beat
 from beggar.results.distribution import Distribution
@@ -22,7 +23,7 @@ class Odds(NamedTuple):
 
     def __str__(self) -> str:
         # One figure is all that a fit so far beyond the data is good for.
-        return f"1 in {1 / self.chance:.0e}".replace("e+0", "e").replace("e+", "e")
+        return one_in(self.chance)
 
 
 def record_odds(result: Distribution) -> Odds | None:
@@ -69,10 +70,8 @@ def game_csv(game: Game) -> str:
 
 def distribution_csv(result: Distribution) -> str:
     tail = result.tail
-    rows = []
-    for cards, share in at_least(result).items():
-        fitted = tail.chance(cards) if tail and cards >= tail.start else None
-        rows.append((cards, result.histogram[cards], share, fitted))
+    fitted = {n: tail.chance(n) for n in result.histogram if tail and n >= tail.start}
+    rows = ((n, result.histogram[n], share, fitted.get(n)) for n, share in at_least(result).items())
     return csv_text(["cards", "games", "share_at_least", "fitted_share_at_least"], rows)
 
 
@@ -81,14 +80,7 @@ PLAYERS_COLUMNS = ("players", "games", "loops", "shortest", "longest", "mean")
 
 def players_rows(results: Sequence[Distribution]) -> list[tuple[float | None, ...]]:
     return [
-        (
-            each.players,
-            each.games,
-            each.loops,
-            min(each.histogram, default=None),
-            max(each.histogram, default=None),
-            each.mean,
-        )
+        (each.players, each.games, each.loops, each.quantile(0), each.quantile(1), each.mean)
         for each in results
     ]
 

@@ -1,0 +1,10 @@
+"""Numbers in sentences."""
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def one_in(chance: float) -> str:
+    """To one figure, as in "1 in 3e17"."""
+    return f"1 in {1 / chance:.0e}".replace("e+0", "e").replace("e+", "e")
