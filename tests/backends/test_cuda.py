@@ -15,8 +15,9 @@ from beggar.game.rules import CAMICIA, FULL_DECK, KINGPLAYER, STANDARD, get_rule
 from beggar.kernels.arrays import to_row
 from beggar.kernels.dealing import paired
 from beggar.kernels.dealing.streams import Ordered, Paired, Shuffled
-from beggar.kernels.gpu import thread
-from beggar.kernels.vector import packed
+from beggar.kernels.rules import kernel_rules
+from beggar.kernels.vector import packed, two_players
+from beggar.kernels.vector.burst import NEW_GAME
 from beggar.strategies import streaming
 from beggar.strategies.backward import Backward
 from beggar.strategies.base import Share
@@ -33,14 +34,15 @@ def on_gpu():
 @pytest.mark.skipif(numba.config.DISABLE_JIT, reason="tests compiled code")
 @pytest.mark.parametrize("last_card_first", [False, True])
 def test_the_code_of_a_gpu_thread_agrees_with_the_reference_engine(last_card_first):
-    burst = compiled_burst(last_card_first)
     decks = [FULL_DECK, CAMICIA.deck, Deck((6, 2, 1, 0, 1)), Deck((36, 1, 0, 0, 1))]
     deals = [shuffled(9, index, deck=deck) for deck in decks for index in range(100)]
     for out_at_once in (False, True):
         rules = Rules("any", FULL_DECK, last_card_first, out_at_once)
+        kernel = two_players.TwoPlayers(kernel_rules(rules))
+        burst = compiled_burst(kernel)
         for deal in [*deals, *map(Deal.of, (RECORD, CASELLA, CAMICIA_LOOP))]:
             starts = packed.from_rows(to_row(deal.cards)[None], len(deal.hands[0]))
-            state, given = thread.NO_GAME, (tuple(starts[:, 0]), 1 - out_at_once)
+            state, given = [NEW_GAME] * kernel.state_words, [tuple(starts[:, 0])]
             while (state := burst(tuple(map(np.uint32, state)), *given))[-1] == packed.PLAYING:
                 pass
             game = play(deal, rules)
@@ -53,12 +55,18 @@ def test_the_code_of_a_gpu_thread_agrees_with_the_reference_engine(last_card_fir
 @needs_cuda
 def test_every_kernel_compiles_to_ptx():
     script = """
+from types import SimpleNamespace
 from numba import cuda
-from beggar.kernels.gpu import device as kernels
+from numba.cuda import dispatcher
+from beggar.kernels.gpu import device
+from beggar.kernels.rules import KernelRules
 
-for kernel, signature in kernels.SIGNATURES.items():
-    bounds = kernels.THREADS, kernels.RESIDENT_BLOCKS
-    ptx, _ = device.compile_ptx(kernel, signature, cc=(7, 5), launch_bounds=bounds)
+# Helpers are compiled for the current device, and there may be none.
+dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=(7, 5))
+device.make_play(device.TwoPlayers(KernelRules(True, True)))
+for kernel, signature in device.SIGNATURES.items():
+    bounds = device.THREADS, device.RESIDENT_BLOCKS
+    ptx, _ = cuda.compile_ptx(kernel, signature, cc=(7, 5), launch_bounds=bounds)
     # Floats would mean that signed and unsigned words met, which the simulator does not show.
     assert ".entry" in ptx and ".f64" not in ptx and ".local" not in ptx, kernel
     assert ("vote.sync.any" in ptx) == (kernel.__name__ == "play")
@@ -81,11 +89,11 @@ def mistyped_launches():
 
     launch, checked = device.Device._launch, {}
 
-    def checking(device, kernel, *arguments):
+    def checking(self, kernel, *arguments):
         values = [x.copy_to_host() if hasattr(x, "copy_to_host") else x for x in arguments]
         given = tuple(map(numba.typeof, (*values, 1)))
         checked[kernel] = given == normalize_signature(device.SIGNATURES[kernel])[0]
-        launch(device, kernel, *arguments)
+        launch(self, kernel, *arguments)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(device.Device, "_launch", checking)
@@ -169,7 +177,6 @@ def test_one_launch_gives_each_task_the_harvest_of_the_cpu(on_gpu):
         ("enumerate --deck J=2,-=7 --players 3", "2 players"),
         ("search shortest --strategy random", "shortest games"),
         ("search longest --strategy genetic", "strategy genetic"),
-        ("search longest --players 3", "2 players"),
     ],
 )
 def test_what_a_gpu_cannot_do_is_refused(beggar, arguments, words):

@@ -181,6 +181,12 @@ def test_merging_keeps_every_run_once(beggar, store):
     assert resumed == search("longest", keep=5, seed=2, games=90_000)
 
 
+def test_a_pattern_that_no_shell_expanded_names_stores(beggar, store):
+    beggar(*QUICK, "--seed", 2, "--store", store.with_name("b.db"))
+    merged = beggar("store", "merge", store.with_name("all.db"), store.with_name("*.db"), "--json")
+    assert sorted(run["seed"] for run in merged.json["runs"]) == [1, 2]
+
+
 def test_stores_of_different_searches_do_not_merge(beggar, store):
     other = store.with_name("short.db")
     search("shortest", games=100, store=other)

@@ -26,15 +26,15 @@ def environment():
     return {"NUMBA_ENABLE_CUDASIM": "0" if is_real() else "1"}
 
 
-def compiled_burst(last_card_first):
+def compiled_burst(kernel):
     """The code that a GPU thread is given, compiled for this CPU."""
-    from numba import config, extending, njit, types
+    from numba import config, extending, njit
 
     from beggar.kernels.gpu import thread
 
     assert not config.DISABLE_JIT
-    burst = thread.emitted_burst(last_card_first, extending.intrinsic, types)
-    return njit(lambda state, start, free: burst(state, start, free))
+    burst = thread.emitted_burst(kernel, extending.intrinsic)
+    return njit(lambda state, start: burst(state, start))
 
 
 def _prepare(variables, quick):
@@ -46,8 +46,8 @@ def _prepare(variables, quick):
 
     from beggar.kernels.gpu import thread
 
-    def quick_burst(last_card_first):
-        burst = compiled_burst(last_card_first)
+    def quick_burst(kernel):
+        burst = compiled_burst(kernel)
         return lambda *arguments: tuple(np.array(burst(*arguments), np.uint32))
 
     if quick and not config.DISABLE_JIT:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
@@ -57,7 +58,7 @@ class Bar(NamedTuple):
         return self.is_reached_by(lengths) | (lengths == ENDLESS) | (indices < self.early)
 
 
-class Processor(Protocol):
+class Processor(ABC):
     """The CPU or a GPU, wherever a task runs. All give the same results."""
 
     def check_game(self, rules: Rules, players: int) -> None:
@@ -69,12 +70,15 @@ class Processor(Protocol):
     def check_machine(self) -> None:
         """Refuse to start if this machine lacks the hardware."""
 
+    @abstractmethod
     def games_at_once(self, deals: Deals) -> int:
         """How many games make one call of `tally` or `sift` worth its cost."""
 
+    @abstractmethod
     def tally(self, deals: Deals, first: int, games: int) -> Tally:
         """Sum up the games from index `first` on."""
 
+    @abstractmethod
     def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> tuple[Counts, Counts]:
         """The indices and lengths of those games from index `first` on that pass a bar."""
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from beggar.backends.base import Bar
-from beggar.game.rules import Rules
+from beggar.backends.base import Bar, Processor
 from beggar.kernels import batch
 from beggar.kernels.arrays import Counts
 from beggar.kernels.dealing.streams import Deals
@@ -15,15 +14,7 @@ from beggar.kernels.tally import Tally
 _CHUNKS_AT_ONCE = 4
 
 
-class Cpu:
-    """A `base.Processor` that refuses nothing."""
-
-    def check_game(self, rules: Rules, players: int) -> None: ...
-
-    def check_search(self, goal: str, strategy: str, streamed: bool) -> None: ...
-
-    def check_machine(self) -> None: ...
-
+class Cpu(Processor):
     def games_at_once(self, deals: Deals) -> int:
         return _CHUNKS_AT_ONCE * batch.chunk_size(deals.rules, deals.players)
 

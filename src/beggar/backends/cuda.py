@@ -12,7 +12,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from beggar.backends.base import Bar
+from beggar.backends.base import Bar, Processor
 from beggar.errors import BeggarError, quoted
 from beggar.game.rules import Rules
 from beggar.kernels import batch
@@ -31,9 +31,7 @@ _INSTALL = "pip install 'beggar[cuda]'"
 _one_at_a_time = threading.Lock()
 
 
-class Cuda:
-    """A `base.Processor`."""
-
+class Cuda(Processor):
     def check_game(self, rules: Rules, players: int) -> None:
         if limit := two_players.LIMITS.exceeded(rules, players):
             raise BeggarError(f"the cuda back end takes {limit}: choose the cpu back end")

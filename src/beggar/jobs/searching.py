@@ -118,7 +118,7 @@ class Searching(Job):
     def _advance(self, pool: Pool) -> Generator[None, None, None]:
         """Work through the tasks in order, pausing after each."""
         quest, strategy, place = self.quest, self.strategy, self.place
-        while place.games < self._budget:
+        while place.games < self._budget and not strategy.is_done(quest, place.state):
             to_run, to_count = tee(self._shares())
             state, lessons = place.state, []
             with closing(self._harvests(pool, to_run)) as harvests:

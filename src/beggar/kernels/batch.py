@@ -40,8 +40,7 @@ def settle(
 
 def play_starts(starts: Packed, rules: Rules) -> Outcomes:
     """On the two-player kernel alone, which leaves a few games unsettled."""
-    results = np.empty(starts.shape[1], np.uint32)
-    cpu.play_packed(starts, kernel_rules(rules), results)
+    [results] = cpu.play(two_players.TwoPlayers(kernel_rules(rules)), starts)
     return packed.to_outcomes(results)
 
 

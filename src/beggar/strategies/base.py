@@ -105,6 +105,10 @@ class Strategy(ABC):
         """The state for the next round, from this round's lessons in the order of their tasks."""
         return state
 
+    def is_done(self, quest: Quest, state: State) -> bool:
+        """Whether nothing is left to try, which ends the search. Asked between rounds."""
+        return False
+
     # The rest lets a strategy hand its games to the back end. Yours need not know of it.
 
     def check_backend(self, quest: Quest) -> None:

@@ -47,9 +47,6 @@ class Shuffled(Deals):
         dealer.deal_rows(*dealer.keys_and_ranks(self.seed, self.rules.deck), indices, rows)
         return rows
 
-    def deal(self, index: int) -> Deal:
-        return shuffle.shuffled(self.seed, index, deck=self.rules.deck, players=self.players)
-
     def starts(self, first: int, games: int) -> Packed:
         deck, starts = self.rules.deck, packed.new_starts(games)
         dealer.deal_packed(*dealer.keys_and_ranks(self.seed, deck), deck.size, first, starts)

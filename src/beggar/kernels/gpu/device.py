@@ -7,6 +7,7 @@ every thread of a warp does the same thing, while games end at different times.
 
 import warnings
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,10 +21,12 @@ from beggar.kernels.dealing import dealer, paired, streams
 from beggar.kernels.dealing.dealer import GAMMA
 from beggar.kernels.dealing.paired import POOL
 from beggar.kernels.gpu import thread
-from beggar.kernels.gpu.thread import NO_GAME, RESULT
+from beggar.kernels.rules import kernel_rules
 from beggar.kernels.tally import Extreme, Tally
 from beggar.kernels.vector import packed
+from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
 from beggar.kernels.vector.packed import GAVE_UP, PLAYING, Hand, result_fields
+from beggar.kernels.vector.two_players import TwoPlayers
 
 SIMULATED = bool(config.ENABLE_CUDASIM)
 THREADS = 2 if SIMULATED else 256
@@ -55,8 +58,7 @@ else:
 
     warnings.filterwarnings("ignore", "(?s).*Grid size")  # it is small only on a small GPU
 
-    def _make_burst(last_card_first: bool) -> Any:
-        return thread.emitted_burst(last_card_first, intrinsic, cuda.types)
+    _make_burst = partial(thread.emitted_burst, intrinsic=intrinsic)
 
     @_inlined  # type: ignore[untyped-decorator]
     def _any_in_warp(flag: bool) -> Any:
@@ -135,32 +137,30 @@ def _next_game(taken: Any) -> Any:
     return (ticket // THREADS * cuda.gridDim.x + cuda.blockIdx.x) * THREADS + ticket % THREADS
 
 
-def _make_play(last_card_first: bool) -> Callable[..., None]:
-    burst = _make_burst(last_card_first)
+@cache
+def make_play(kernel: VectorKernel) -> Callable[..., None]:
+    burst, no_game = _make_burst(kernel), (np.uint32(NEW_GAME),) * kernel.state_words
 
-    @_kernel(_STARTS, "uint32", "uint32[::1]")
-    def play(starts: Any, free_card: Any, results: Any, games: int) -> None:
+    @_kernel(_STARTS, "uint32[::1]")
+    def play(starts: Any, results: Any, games: int) -> None:
         """Each thread takes a new deal when its game ends, so a long game holds up no other."""
         taken = cuda.shared.array(1, np.int32)
         if cuda.threadIdx.x == 0:
             taken[0] = 0
         cuda.syncthreads()
-        state, game = NO_GAME, _next_game(taken)
+        state, game = no_game, _next_game(taken)
         at = min(game, games - 1)
         start = (starts[0, at], starts[1, at], starts[2, at], starts[3, at])
         # The vote brings a warp together for every burst. A thread with no game left plays along.
         while _any_in_warp(game < games):
-            state = burst(state, start, free_card)
-            if state[RESULT] != PLAYING and game < games:
-                results[game] = state[RESULT]
+            state = burst(state, start)
+            if state[-1] != PLAYING and game < games:
+                results[game] = state[-1]
                 game = _next_game(taken)
                 at = min(game, games - 1)
                 start = (starts[0, at], starts[1, at], starts[2, at], starts[3, at])
 
     return play
-
-
-_PLAY = {order: _make_play(order) for order in (False, True)}
 
 
 @_kernel("uint32[::1]", "int32[::1]", "int64[::1]")
@@ -290,9 +290,8 @@ class Device:
             self._deal(_deal_paired, games, self._upload("hands", hands), first % size)
         else:
             self._deal_ordered(rules.deck, first, games)
-        free_card = np.uint32(0 if rules.out_at_once else 1)
         results = self._buffer("results", (self._games,))
-        self._launch(_PLAY[rules.last_card_first], self._buffers["starts"], free_card, results)
+        self._launch(make_play(TwoPlayers(kernel_rules(rules))), self._buffers["starts"], results)
 
     def tally(self, first: int) -> Tally:
         """Of the games that the device finished, counting the launch's from index `first`."""

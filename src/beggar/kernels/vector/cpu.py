@@ -1,19 +1,18 @@
-"""Two-player games side by side in the CPU's vector registers."""
+"""A vector kernel's games side by side in the CPU's registers."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, overload
+from numba import config, types
+from numba.extending import intrinsic
 
 from beggar.kernels.arrays import Packed
 from beggar.kernels.bits import trailing_zeros
 from beggar.kernels.jit import kernel
-from beggar.kernels.numba_private import NO_REFERENCE_COUNTS
-from beggar.kernels.rules import KernelRules
-from beggar.kernels.vector import packed, two_players
+from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
 from beggar.kernels.vector.lanes import REGISTER, Computed, Emitted
 
 WIDTH = 2 * REGISTER
@@ -23,20 +22,24 @@ ROUNDS = 8
 GROUP = 64
 """Lanes whose results fit one word of flags."""
 GROUPS = 2
-FIELDS = two_players.STATE_FIELDS + packed.FIELDS
-RESULT = two_players.STATE_FIELDS - 1
 
 
-def _compile_burst(last_card_first: bool) -> Callable[..., int]:
-    def burst(lanes: Any, block: int, free_card: int) -> int:
-        """Play on in one block of lanes, and flag those that have a result."""
-        free = Computed(np.full(WIDTH, free_card, np.uint32))
-        fields = [Computed(field) for field in lanes[block]]
-        state: list[Any] = two_players.burst(
-            fields[: RESULT + 1], fields[RESULT + 1 :], free, last_card_first, ROUNDS
-        )
-        lanes[block, : RESULT + 1] = [field.array for field in state]
-        return sum(1 << int(lane) for lane in np.flatnonzero(lanes[block, RESULT]))
+def play(game: VectorKernel, starts: Packed) -> Packed:
+    """Play packed positions, one a column, and give a column of results for each."""
+    results = np.empty((game.result_words, starts.shape[1]), np.uint32)
+    _player(game)(starts, results)
+    return results
+
+
+def _burst(game: VectorKernel) -> Callable[[Packed], int]:
+    """Plays on in a block of lanes, its state above its starts, and flags those with a result."""
+    size = game.state_words
+
+    def computed(block: Packed) -> int:
+        fields = [Computed(field) for field in block]
+        state: list[Any] = game.burst(fields[:size], fields[size:], ROUNDS)
+        block[:size] = [field.array for field in state]
+        return sum(1 << int(lane) for lane in np.flatnonzero(block[size - 1]))
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         word = ir.IntType(32)
@@ -47,85 +50,66 @@ def _compile_burst(last_card_first: bool) -> Callable[..., int]:
         anchor.align = 64
         builder.asm(ir.FunctionType(ir.VoidType(), [anchor.type]), "", "r", [anchor], True)
         array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        first = builder.mul(arguments[1], arguments[1].type(FIELDS))
-        block = builder.gep(builder.bitcast(array.data, vector.as_pointer()), [first])
-        slots = [builder.gep(block, [word(field)]) for field in range(FIELDS)]
+        block = builder.bitcast(array.data, vector.as_pointer())
+        slots = [builder.gep(block, [word(field)]) for field in range(size + game.start_words)]
         fields = [Emitted(builder, builder.load(slot, align=4)) for slot in slots]
-
-        def everywhere(number: Any) -> Emitted:
-            one = builder.insert_element(vector(None), builder.trunc(number, word), word(0))
-            return Emitted(builder, builder.shuffle_vector(one, one, vector(None)))
-
-        free_card = everywhere(arguments[2])
-        state: list[Any] = two_players.burst(
-            fields[: RESULT + 1], fields[RESULT + 1 :], free_card, last_card_first, ROUNDS
-        )
+        state: list[Any] = game.burst(fields[:size], fields[size:], ROUNDS)
         for field, slot in zip(state, slots, strict=False):
             builder.store(field.value, slot, align=4)
-        flags = builder.icmp_unsigned("!=", state[RESULT].value, vector(None))
+        flags = builder.icmp_unsigned("!=", state[-1].value, vector(None))
         return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
 
-    def typed(context: Any, lanes: Any, block: Any, free_card: Any) -> Any:
-        return types.int64(lanes, types.int64, types.int64), emit
-
-    emitted = intrinsic(typed)
-    overload(burst, strict=False, jit_options=NO_REFERENCE_COUNTS)(
-        lambda lanes, block, free_card: (
-            lambda lanes, block, free_card: emitted(lanes, block, free_card)
-        )
-    )
-    return burst
+    emitted: Callable[[Packed], int] = intrinsic(lambda context, block: (types.int64(block), emit))
+    return computed if config.DISABLE_JIT else emitted
 
 
-_burst_first_card_first = _compile_burst(False)
-_burst_last_card_first = _compile_burst(True)
+@cache
+def _player(game: VectorKernel) -> Callable[[Packed, Packed], None]:
+    burst, start_words, result_words = _burst(game), game.start_words, game.result_words
+    first_start, first_result = game.state_words, game.state_words - result_words
+    fields = first_start + start_words
 
+    def play_all(starts: Packed, results: Packed) -> None:
+        count, size = starts.shape[1], GROUPS * GROUP * fields
+        space = np.zeros(size + 16, np.uint32)
+        skip = -(np.int64(space.ctypes.data) // 4) % 16  # to the start of a cache line
+        lanes = space[skip : skip + size].reshape(GROUPS * GROUP // WIDTH, fields, WIDTH)
+        game_in, busy = np.zeros(GROUPS * GROUP, np.uint64), np.zeros(GROUPS, np.uint64)
+        one = np.uint64(1)
 
-@kernel
-def play_packed(starts: Packed, rules: KernelRules, results: Packed) -> None:
-    """Play packed positions, one a column, writing a packed result for each."""
-    count = len(results)
-    size = GROUPS * GROUP * FIELDS
-    space = np.zeros(size + 16, np.uint32)
-    skip = -(np.int64(space.ctypes.data) // 4) % 16  # to the start of a cache line
-    lanes = space[skip : skip + size].reshape(GROUPS * GROUP // WIDTH, FIELDS, WIDTH)
-    game_in = np.zeros(GROUPS * GROUP, np.uint64)
-    busy = np.zeros(GROUPS, np.uint64)
-    one = np.uint64(1)
-    free_card = 0 if rules.out_at_once else 1
+        dealt, unfinished = min(count, GROUPS * GROUP), count
+        for nth in range(dealt):
+            lanes[nth // WIDTH, first_start - 1, nth % WIDTH] = NEW_GAME
+            for field in range(start_words):
+                lanes[nth // WIDTH, first_start + field, nth % WIDTH] = starts[field, nth]
+            game_in[nth] = nth
+            busy[nth // GROUP] |= one << np.uint64(nth % GROUP)
 
-    dealt = min(count, GROUPS * GROUP)
-    for game in range(dealt):
-        lanes[game // WIDTH, RESULT, game % WIDTH] = two_players.NEW_GAME
-        for field in range(packed.FIELDS):
-            lanes[game // WIDTH, RESULT + 1 + field, game % WIDTH] = starts[field, game]
-        game_in[game] = game
-        busy[game // GROUP] |= one << np.uint64(game % GROUP)
-
-    unfinished = count
-    while unfinished:
-        for group in range(GROUPS):
-            ended = np.uint64(0)
-            for first in range(0, GROUP, WIDTH):
-                if busy[group] >> np.uint64(first) & np.uint64((1 << WIDTH) - 1):
-                    block = (group * GROUP + first) // WIDTH
-                    if rules.last_card_first:
-                        flags = _burst_last_card_first(lanes, block, free_card)
+        while unfinished:
+            for group in range(GROUPS):
+                ended = np.uint64(0)
+                for first in range(0, GROUP, WIDTH):
+                    if busy[group] >> np.uint64(first) & np.uint64((1 << WIDTH) - 1):
+                        flags = burst(lanes[np.uint64((group * GROUP + first) // WIDTH)])
+                        ended |= np.uint64(flags) << np.uint64(first)
+                ended &= busy[group]
+                while ended:
+                    bit = np.uint64(trailing_zeros(ended))
+                    ended &= ended - one
+                    lane = np.uint64(group * GROUP) + bit
+                    row, column = lane // np.uint64(WIDTH), lane % np.uint64(WIDTH)
+                    for field in range(result_words):
+                        results[field, game_in[lane]] = lanes[row, first_result + field, column]
+                    unfinished -= 1
+                    if dealt < count:
+                        for field in range(start_words):
+                            lanes[row, first_start + field, column] = starts[
+                                field, np.uint64(dealt)
+                            ]
+                        game_in[lane] = dealt
+                        dealt += 1
                     else:
-                        flags = _burst_first_card_first(lanes, block, free_card)
-                    ended |= np.uint64(flags) << np.uint64(first)
-            ended &= busy[group]
-            while ended:
-                bit = np.uint64(trailing_zeros(ended))
-                ended &= ended - one
-                lane = np.uint64(group * GROUP) + bit
-                row, column = lane // np.uint64(WIDTH), lane % np.uint64(WIDTH)
-                results[game_in[lane]] = lanes[row, RESULT, column]
-                unfinished -= 1
-                if dealt < count:
-                    for field in range(packed.FIELDS):
-                        lanes[row, RESULT + 1 + field, column] = starts[field, np.uint64(dealt)]
-                    game_in[lane] = dealt
-                    dealt += 1
-                else:
-                    busy[group] ^= one << bit
+                        busy[group] ^= one << bit
+
+    play_all.__qualname__ = game.name  # which names its file in the cache
+    return kernel(play_all)

@@ -28,6 +28,9 @@ FAR = 30
 class Lanes(ABC):
     """32 or 64 bits a lane, or the truth values that a comparison gives."""
 
+    is_wide: bool
+    """Whether they have 64."""
+
     @abstractmethod
     def _apply(self, operation: str, other: Operand) -> Lanes: ...
 
@@ -94,14 +97,12 @@ class Computed(Lanes):
     """Lanes held in a NumPy array."""
 
     def __init__(self, array: Any) -> None:
-        self.array = array
+        self.array, self.is_wide = array, array.dtype == np.uint64
 
     def _like(self, other: Operand) -> Any:
         if isinstance(other, Computed):
             return other.array
-        return np.full(
-            self.array.shape, other, np.uint64 if self.array.itemsize == 8 else np.uint32
-        )
+        return np.full(self.array.shape, other, np.uint64 if self.is_wide else np.uint32)
 
     def _apply(self, operation: str, other: Operand) -> Lanes:
         left, right = self.array, self._like(other)
@@ -151,6 +152,7 @@ class Emitted(Lanes):
     def __init__(self, builder: Any, value: Any) -> None:
         self.builder, self.value = builder, value
         self.count: int | None = getattr(value.type, "count", None)
+        self.is_wide = value.type == self._type(_I64)
 
     def _new(self, value: Any) -> Emitted:
         return Emitted(self.builder, value)

@@ -10,9 +10,12 @@ plays it. So the roles swap at every step, whatever the cards, and swapping cost
 """
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from beggar.kernels.rules import Limits
+from beggar.kernels.vector import packed
+from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
 from beggar.kernels.vector.lanes import Lanes
 from beggar.kernels.vector.packed import GAVE_UP, PLAYING, result_word, shape_fields
 
@@ -22,10 +25,6 @@ cards in a row, a player needs the other to hold eight more: `g` of them, won ba
 stretch to `3g + 6` turns."""
 MAX_PATIENCE = 12_000
 """Longer games could overflow a result's fields."""
-
-STATE_FIELDS = 21
-"""What a game keeps between bursts. The last is its result; all ones starts a new game."""
-NEW_GAME = 2**32 - 1
 
 # While a game runs, one word holds its tricks, the loser's seat and spare cards, and the cards in
 # the piles taken so far. Spare cards run from -4, and the first step takes a pile of none.
@@ -104,70 +103,46 @@ def _step(
     )
 
 
-def _begin(start: Sequence[Lanes]) -> list[Lanes]:
-    """A game in which player 2 has just paid a debt of nothing, so that player 1 leads."""
-    low, high, ranks, shape = start
-    size, other_size, bits, other_bits = shape_fields(shape)
-    mask, zero = low.widen(high), low & 0
-    other_ranks = other_bits.equals(0).choose(0, ranks >> bits)
-    other = Cards(mask >> size.widen(), other_ranks, other_size, other_bits)
-    leader = Cards(mask ^ other.mask << size.widen(), ranks ^ other.ranks << bits, size, bits)
-    gap = other.mask.halves()[0].trailing_zeros()
-    # A step relies on the creditor holding a penalty card, as any winner of a trick does.
-    ending = bits.equals(0).choose(NEW_GAME, 0)
-    pile = Cards(zero.widen(), zero, zero, zero)
-    return _to_words([*leader, *other, *pile, *Play(zero, gap, zero, zero + _FIRST_SCORE, ending)])
+def _parts(game: Sequence[Lanes]) -> tuple[Cards, Cards, Cards, Play]:
+    values = iter(game)
+    first, second, pile = (Cards(*islice(values, len(Cards._fields))) for _ in range(3))
+    return first, second, pile, Play(*values)
 
 
-def _to_words(game: Sequence[Lanes]) -> list[Lanes]:
-    masks = [half for mask in game[0:12:4] for half in mask.halves()]
-    return masks + [field for i, field in enumerate(game) if i not in (0, 4, 8)]
+class TwoPlayers(VectorKernel):
+    start_words = packed.FIELDS
 
+    def begin(self, start: Sequence[Lanes]) -> Sequence[Lanes]:
+        """A game in which player 2 has just paid a debt of nothing, so that player 1 leads."""
+        low, high, ranks, shape = start
+        size, other_size, bits, other_bits = shape_fields(shape)
+        mask, zero = low.widen(high), low & 0
+        other_ranks = other_bits.equals(0).choose(0, ranks >> bits)
+        other = Cards(mask >> size.widen(), other_ranks, other_size, other_bits)
+        leader = Cards(mask ^ other.mask << size.widen(), ranks ^ other.ranks << bits, size, bits)
+        gap = other.mask.halves()[0].trailing_zeros()
+        # A step relies on the creditor holding a penalty card, as any winner of a trick does.
+        ending = bits.equals(0).choose(NEW_GAME, 0)
+        pile = Cards(zero.widen(), zero, zero, zero)
+        return [*leader, *other, *pile, *Play(zero, gap, zero, zero + _FIRST_SCORE, ending)]
 
-def _from_words(words: Sequence[Lanes]) -> list[Lanes]:
-    game = list(words[6:])
-    for nth in range(3):
-        game.insert(4 * nth, words[2 * nth].widen(words[2 * nth + 1]))
-    return game
-
-
-def _result(play: Play, free_card: Lanes) -> Lanes:
-    ending = play.ending
-    # Cards that the loser had beyond the last debt went into one more, unfinished trick.
-    spare = (ending >> _SPARE & 63) - 4
-    one_more = spare > 0
-    cards = (ending & (1 << _SPARE) - 1) + spare + one_more.choose(spare + free_card, 0)
-    tricks = (ending >> _TRICK) + one_more.choose(1, 0)
-    winner = (ending & 1 << _SEAT).equals(0).choose(2, 1)
-    too_long = (play.score & (1 << _SPARE) - 1 > MAX_PATIENCE) | (
-        play.score >> _TRICK > _MAX_TRICKS
-    )
-    finished = ending.equals(NEW_GAME).choose(GAVE_UP, result_word(cards, tricks, winner))
-    return ending.equals(0).choose(too_long.choose(GAVE_UP, PLAYING), finished)
-
-
-def burst(
-    state: Sequence[Lanes],
-    start: Sequence[Lanes],
-    free_card: Lanes,
-    last_card_first: bool,
-    rounds: int,
-) -> list[Lanes]:
-    """Play on for `rounds` steps of each player, and give the new state.
-
-    A lane whose last burst gave a result begins again from `start`. It gives up on a game of more
-    than `MAX_PATIENCE` cards. `free_card` is 1 if the winner plays once more before an empty-handed
-    player is found to be out, and 0 if not.
-    """
-    *words, result = state
-    playing = result.equals(PLAYING)
-    words = [playing.choose(old, new) for old, new in zip(words, _begin(start), strict=True)]
-
-    def both_players(game: Sequence[Lanes]) -> list[Lanes]:
-        first, second, pile = (Cards(*game[i : i + 4]) for i in (0, 4, 8))
-        second, first, pile, play = _step(second, first, pile, Play(*game[12:]), 1, last_card_first)
-        first, second, pile, play = _step(first, second, pile, play, 0, last_card_first)
+    def play_on(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
+        first, second, pile, play = _parts(game)
+        second, first, pile, play = _step(second, first, pile, play, 1, self.rules.last_card_first)
+        first, second, pile, play = _step(first, second, pile, play, 0, self.rules.last_card_first)
         return [*first, *second, *pile, *play]
 
-    game = result.repeat(rounds, both_players, _from_words(words))
-    return [*_to_words(game), _result(Play(*game[12:]), free_card)]
+    def results(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
+        *_, play = _parts(game)
+        ending, score = play.ending, play.score
+        # Cards that the loser had beyond the last debt went into one more, unfinished trick.
+        spare = (ending >> _SPARE & 63) - 4
+        one_more = spare > 0
+        # The winner plays once more before an empty-handed player is found to be out.
+        answers = spare if self.rules.out_at_once else spare + 1
+        cards = (ending & (1 << _SPARE) - 1) + spare + one_more.choose(answers, 0)
+        tricks = (ending >> _TRICK) + one_more.choose(1, 0)
+        winner = (ending & 1 << _SEAT).equals(0).choose(2, 1)
+        too_long = (score & (1 << _SPARE) - 1 > MAX_PATIENCE) | (score >> _TRICK > _MAX_TRICKS)
+        finished = ending.equals(NEW_GAME).choose(GAVE_UP, result_word(cards, tricks, winner))
+        return [ending.equals(0).choose(too_long.choose(GAVE_UP, PLAYING), finished)]

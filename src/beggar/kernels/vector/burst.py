@@ -1,0 +1,58 @@
+"""What a vector kernel is, and one burst of it: a few steps in every lane between two refills."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from beggar.kernels.rules import KernelRules
+from beggar.kernels.vector.lanes import Computed, Lanes
+from beggar.kernels.vector.packed import PLAYING
+
+NEW_GAME = 2**32 - 1
+"""Any result but `PLAYING` makes a lane begin again."""
+
+
+@dataclass(frozen=True)
+class VectorKernel(ABC):
+    """A game in lanes. The rules are fixed before the code is written, so they cost nothing."""
+
+    rules: KernelRules
+    start_words: ClassVar[int]
+    result_words: ClassVar[int] = 1
+
+    @abstractmethod
+    def begin(self, start: Sequence[Lanes]) -> Sequence[Lanes]:
+        """All that a game keeps, from the words of its packed position."""
+
+    @abstractmethod
+    def play_on(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
+        """A step or two. It must be harmless in a lane whose game is over."""
+
+    @abstractmethod
+    def results(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
+        """Words, of which the last is a packed result."""
+
+    def burst(self, state: Sequence[Lanes], start: Sequence[Lanes], times: int) -> list[Lanes]:
+        """A lane's state is its game as 32-bit words, then its results."""
+        playing, fresh = state[-1].equals(PLAYING), self.begin(start)
+        words = (playing.choose(old, new) for old, new in zip(state, _words(fresh), strict=False))
+        game = [next(words).widen(next(words)) if like.is_wide else next(words) for like in fresh]
+        played = playing.repeat(times, self.play_on, game)
+        return [*_words(played), *self.results(played)]
+
+    @cached_property
+    def state_words(self) -> int:
+        blank = [Computed(np.zeros(1, np.uint32))] * self.start_words
+        return len(_words(self.begin(blank))) + self.result_words
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__ + "".join(f"_{rule:d}" for rule in self.rules)
+
+
+def _words(game: Sequence[Lanes]) -> list[Lanes]:
+    return [word for value in game for word in (value.halves() if value.is_wide else [value])]
