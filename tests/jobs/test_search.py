@@ -23,7 +23,7 @@ from beggar.game.records import OWN, PUBLISHED, published_as
 from beggar.game.rules import CAMICIA, STANDARD
 from beggar.strategies.backward import Backward
 from beggar.strategies.both_ways import BothWays
-from beggar.strategies.cycles.problems import Riddle, answers, riddle_tasks
+from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
 from tests.support.games import CASELLA, LONG_SHORTEST, RECORD
 
 
@@ -122,14 +122,14 @@ def test_camicia_loops_are_found_from_nothing(beggar):
 
 
 @pytest.mark.parametrize(
-    ("rules", "riddle", "period"),
+    ("rules", "problem", "period"),
     [
-        (STANDARD, Riddle((6, 8), (0,), 14, 20), (38, 6)),
-        (CAMICIA, Riddle((2, 0, 3, -3), (0, 1), 8, 25), (156, 20)),
+        (STANDARD, Problem((6, 8), (0,), 14, 20), (38, 6)),
+        (CAMICIA, Problem((2, 0, 3, -3), (0, 1), 8, 25), (156, 20)),
     ],
 )
-def test_riddles_reach_cycles_that_nothing_grows_into(rules, riddle, period):
-    task = next(task for task in riddle_tasks(False) if riddle in task)
+def test_the_solver_reaches_cycles_that_nothing_grows_into(rules, problem, period):
+    task = next(task for task in problem_tasks(False) if problem in task)
     games = [play(position, rules) for position in answers(task, len(task), rules)]
     assert all(game.period for game in games)
     assert period in [game.period for game in games if published_as(game)]

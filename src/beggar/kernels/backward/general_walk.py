@@ -1,4 +1,4 @@
-"""`reverse.ancestors`, compiled, for any deck and number of players."""
+"""`game.backward.ancestors`, compiled, for any deck and number of players."""
 
 import numpy as np
 
@@ -6,17 +6,19 @@ from beggar.kernels.arrays import Cards, Counts, signed
 from beggar.kernels.jit import helper, kernel
 from beggar.kernels.rules import KernelRules
 
-CARDS, TRICKS = -2, -1
+DISTANCES = 2
+CARDS, TRICKS = range(-DISTANCES, 0)
 """A position's row of counts holds the size of each hand, then how far back it lies."""
-_TOO_LONG = -2
-"""A trick ends within these cards, as it will within any more of them."""
+_UNFINISHED, _TOO_LONG = -1, -2
+"""No trick ends within these cards; one ends early, as it will within any more of them."""
+_TRIES_IN_ROW = 16
 
 
 @helper
 def _read_pile(
     row: Cards, end: int, length: int, rules: KernelRules, pile: Cards, passes: Cards
 ) -> int:
-    """If these cards are exactly one trick, give the place of its winning card; else below 0."""
+    """If these cards are exactly one trick, give the place of its winning card; or why not."""
     debt, winning = 0, -1
     for nth in range(length):
         card = row[end - 1 - nth] if rules.last_card_first else row[end - length + nth]
@@ -27,7 +29,7 @@ def _read_pile(
             return winning if nth == length - 1 else _TOO_LONG
         elif debt:
             debt -= 1
-    return -1
+    return _UNFINISHED
 
 
 @helper
@@ -38,12 +40,12 @@ def _hand_back(
     pile: Cards,
     passes: Cards,
     went_out: Cards,
-    work: Counts,
+    work: tuple[Counts, Counts, Counts, Counts],
     new_row: Cards,
     new_sizes: Counts,
 ) -> None:
     """Undo a trick. `went_out` marks the cards that were a vanished player's last."""
-    right, held, place, owner = work[0], work[1], work[2], work[3]
+    right, held, place, owner = work
     for seat in range(hands):
         right[seat], held[seat] = seat - 1 if seat else hands - 1, sizes[seat]
     held[0] -= len(pile)
@@ -59,7 +61,7 @@ def _hand_back(
         held[turn] += 1
 
     end, seat = len(row), turn
-    for hand in range(len(new_sizes) - 3, -1, -1):
+    for hand in range(len(new_sizes) - DISTANCES - 1, -1, -1):
         new_sizes[hand] = 0
         if hand < seated:
             seat = right[seat]
@@ -78,9 +80,7 @@ def _hand_back(
 @helper
 def _next_subset(chosen: Cards, most: int) -> bool:
     """Count upwards in binary, skipping numbers with too many ones."""
-    ones = 0
-    for nth in range(len(chosen)):
-        ones += signed(chosen[nth])
+    ones = signed(chosen.sum())
     for nth in range(len(chosen)):
         if chosen[nth]:
             chosen[nth] = 0
@@ -101,7 +101,7 @@ def _could_have_won(row: Cards, size: int, rules: KernelRules) -> bool:
 
 @helper
 def _same(row: Cards, sizes: Counts, other_row: Cards, other_sizes: Counts) -> bool:
-    for hand in range(len(sizes) - 2):
+    for hand in range(len(sizes) - DISTANCES):
         if sizes[hand] != other_sizes[hand]:
             return False
     for place in range(len(row)):  # noqa: SIM110 - Numba has no generator expressions
@@ -111,7 +111,7 @@ def _same(row: Cards, sizes: Counts, other_row: Cards, other_sizes: Counts) -> b
 
 
 @helper
-def _copy(row: Cards, sizes: Counts, new_row: Cards, new_sizes: Counts) -> None:
+def copy_position(row: Cards, sizes: Counts, new_row: Cards, new_sizes: Counts) -> None:
     for place in range(len(row)):
         new_row[place] = row[place]
     for field in range(len(sizes)):
@@ -121,7 +121,7 @@ def _copy(row: Cards, sizes: Counts, new_row: Cards, new_sizes: Counts) -> None:
 @helper
 def _unevenness(sizes: Counts, cards: int) -> int:
     """How many cards would have to change hands to make an equal deal."""
-    players, missing = len(sizes) - 2, 0
+    players, missing = len(sizes) - DISTANCES, 0
     for hand in range(players):
         missing += max((cards + players - 1 - hand) // players - sizes[hand], 0)
     return missing
@@ -142,15 +142,16 @@ def walk_back(
     The first `given` rows hold one position, or a whole cycle in the order of play. The rest is
     room for the search, which stops when that is full. Ties go to the furthest back by `measure`.
     """
-    size, players = rows.shape[1], counts.shape[1] - 2
+    size, players = rows.shape[1], counts.shape[1] - DISTANCES
     pile, passes = np.empty(size, np.uint8), np.empty(size, np.uint8)
-    went_out, work = np.zeros(size, np.uint8), np.empty((4, size + players), np.int64)
+    went_out, blank = np.zeros(size, np.uint8), np.empty(size + players, np.int64)
+    work = blank, blank.copy(), blank.copy(), blank.copy()
     least, tried = signed(size), 0
     for node in range(given):
         uneven = _unevenness(counts[node], size)
         if uneven < least:
             least = uneven
-            _copy(rows[node], counts[node], best_row, best_counts)
+            copy_position(rows[node], counts[node], best_row, best_counts)
 
     node, free = 0, given
     while node < free:
@@ -164,7 +165,7 @@ def walk_back(
             more = winning >= 0
             while more:
                 tried += 1
-                if free == len(rows) or tried > 16 * len(rows):
+                if free == len(rows) or tried > _TRIES_IN_ROW * len(rows):
                     return least
                 if not went_out[winning]:
                     new_row, new = rows[free], counts[free]
@@ -172,12 +173,12 @@ def walk_back(
                         row, sizes, hands, pile[:length], passes, went_out, work, new_row, new
                     )
                     new[CARDS], new[TRICKS] = sizes[CARDS] + length, sizes[TRICKS] + 1
-                    before = (node or given) - 1
+                    before = node - 1 if node else given - 1
                     if node >= given or not _same(new_row, new, rows[before], counts[before]):
                         uneven = _unevenness(new, size)
-                        if uneven < least + (new[measure] > best_counts[measure]):
+                        if (uneven, -new[measure]) < (least, -best_counts[measure]):
                             least = uneven
-                            _copy(new_row, new, best_row, best_counts)
+                            copy_position(new_row, new, best_row, best_counts)
                         free += _could_have_won(new_row, new[0], rules)
                 more = hands < players and _next_subset(went_out[:length], players - hands)
         node += 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, signed
-from beggar.kernels.backward.general_walk import CARDS, TRICKS, walk_back
+from beggar.kernels.backward.general_walk import CARDS, DISTANCES, TRICKS, walk_back
 from beggar.kernels.general import lay_out, new_table, pick_up, play_trick
 from beggar.kernels.jit import kernel
 from beggar.kernels.rules import KernelRules
@@ -25,10 +25,8 @@ def lengthen(
     cards (or tricks) that each gained, and whether there was one.
     """
     rings, seats = new_table(len(sizes), rows.shape[1])
-    tree, counts = (
-        np.empty((room, rows.shape[1]), np.uint8),
-        np.zeros((room, players + 2), np.int64),
-    )
+    tree = np.empty((room, rows.shape[1]), np.uint8)
+    counts = np.zeros((room, players + DISTANCES), np.int64)
     best_row, best_counts = tree[0].copy(), counts[0].copy()
     gains, found = np.zeros(len(rows), np.int64), np.zeros(len(rows), np.int64)
     measure = TRICKS if by_tricks else CARDS

@@ -4,13 +4,15 @@ from beggar.kernels.arrays import Cards, Counts, Words, signed
 from beggar.kernels.jit import helper
 from beggar.kernels.randomness import roll
 
+_PAD, _ADD, _GRAFT, _SPLICE, _COVER, _CHANGE, _MOVE, _SWAP = 14, 30, 42, 50, 56, 69, 79, 91
+"""A roll under 100 picks the first edit that it is under, or else a cut. The first five add."""
+_JACK = 1
+_COUNT_BITS = 10
+
 
 @helper
 def total(sizes: Counts) -> int:
-    cards = 0
-    for size in sizes:
-        cards += size
-    return cards
+    return signed(sizes.sum())
 
 
 @helper
@@ -46,14 +48,15 @@ def _somewhere(dice: Words, sizes: Counts, between: int) -> tuple[int, int]:
 @helper
 def spare_card(dice: Words, row: Cards, size: int, deck: Counts) -> int:
     """A penalty card that the position lacks, or an ordinary one if the draw finds none."""
-    card = 1 + roll(dice, signed(4))
-    for _ in range(4):
+    penalties = len(deck) - 1
+    card = 1 + roll(dice, penalties)
+    for _ in range(penalties):
         held = 0
         for place in range(size):
             held += row[place] == card
         if held < deck[card]:
             return card
-        card = card % 4 + 1
+        card = card % penalties + 1
     return 0
 
 
@@ -77,7 +80,7 @@ def _splice(row: Cards, sizes: Counts, seat: int, place: int, stretch: Cards) ->
 
 @helper
 def _next_jack(cards: Cards, place: int, end: int) -> int:
-    while place < end and cards[place] != 1:
+    while place < end and cards[place] != _JACK:
         place += 1
     return place
 
@@ -100,35 +103,35 @@ def edit(dice: Words, row: Cards, sizes: Counts, deck: Counts, donor: Cards) -> 
     kind, size = roll(dice, signed(100)), total(sizes)
     if not size:
         return
-    seat, place = _somewhere(dice, sizes, signed(kind < 56))
+    seat, place = _somewhere(dice, sizes, signed(kind < _COVER))
     start = roll(dice, len(donor))
     stretch = donor[start : start + 1 + roll(dice, len(donor) - start)]
-    if kind < 14:
+    if kind < _PAD:
         for _ in range(_few(dice, signed(12))):
             insert(row, sizes, seat, place, signed(0))
-    elif kind < 30:
+    elif kind < _ADD:
         for _ in range(_few(dice, signed(6))):
             card = spare_card(dice, row, total(sizes), deck) if roll(dice, signed(2)) else 0
             insert(row, sizes, seat, place, card)
-    elif kind < 42:
+    elif kind < _GRAFT:
         _graft(dice, row, sizes, seat, place, donor, start)
-    elif kind < 50:
+    elif kind < _SPLICE:
         if roll(dice, signed(2)):
             _cut(row, sizes, seat, place, roll(dice, len(stretch) + 4))
         _splice(row, sizes, seat, place, stretch)
-    elif kind < 56:
+    elif kind < _COVER:
         # Whole tricks, put on top of every hand, may pass without disturbing the rest.
         for seat in range(len(sizes) - 1, -1, -1):
             start, length = roll(dice, len(donor)), roll(dice, signed(10))
             _splice(row, sizes, seat, total(sizes[:seat]), donor[start : start + length])
-    elif kind < 69:
+    elif kind < _CHANGE:
         row[place] = 0
         row[place] = spare_card(dice, row, size, deck) if roll(dice, signed(4)) else 0
-    elif kind < 79:
+    elif kind < _MOVE:
         card = _remove(row, sizes, seat, place)
         seat, place = _somewhere(dice, sizes, signed(1))
         insert(row, sizes, seat, place, card)
-    elif kind < 91:
+    elif kind < _SWAP:
         other = roll(dice, size) if roll(dice, signed(2)) else min(place + 1, size - 1)
         row[place], row[other] = row[other], row[place]
     else:
@@ -138,11 +141,12 @@ def edit(dice: Words, row: Cards, sizes: Counts, deck: Counts, donor: Cards) -> 
 @helper
 def playable(row: Cards, sizes: Counts, deck: Counts) -> bool:
     """Whether everyone holds a card, and the deck has all the cards held."""
-    fits, held = True, 0
+    held = 0  # a count for each rank, side by side in one word
+    for place in range(total(sizes)):
+        held += 1 << _COUNT_BITS * signed(row[place])
+    fits = True
     for size in sizes:
         fits &= size > 0
-    for place in range(total(sizes)):
-        held += 1 << 12 * signed(row[place])
-    for card in range(5):
-        fits &= held >> 12 * card & 4095 <= deck[card]
+    for card in range(len(deck)):
+        fits &= (held >> _COUNT_BITS * card) % 2**_COUNT_BITS <= deck[card]
     return fits

@@ -8,7 +8,7 @@ makes no difference to a cycle, so only the order of the pile matters here.
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, Words, signed
-from beggar.kernels.backward.general_walk import CARDS, walk_back
+from beggar.kernels.backward.general_walk import CARDS, DISTANCES, copy_position, walk_back
 from beggar.kernels.cycles.edits import edit, insert, playable, spare_card, total
 from beggar.kernels.dealing.dealer import mix
 from beggar.kernels.general import BOTTOM, TOP, lay_out, new_table, pick_up, play_out, play_trick
@@ -21,7 +21,7 @@ FACTS = 4
 NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN = range(-FACTS, 0)
 """A hash that identifies the cycle; its period; how many cards its best ancestor is from equal."""
 
-_EDITS_OF_A_POSITION = 16
+_EDITS_OF_A_POSITION, _TINY_ONE_IN, _MOST_TRICKS_ON = 16, 32, 48
 _ROOM = 20_000
 """Ancestors to search. Two players' cycles have far fewer."""
 
@@ -78,11 +78,9 @@ def nearest_deal(
     size = total(sizes)
     rings, seats = new_table(len(sizes), size)
     tree = np.empty((period + room, size), np.uint8)
-    counts = np.empty((period + room, players + 2), np.int64)
+    counts = np.zeros((period + room, players + DISTANCES), np.int64)
     left, leader, given = lay_out(row, sizes, rings, seats), signed(0), signed(0)
     while True:
-        for field in range(players + 2):
-            counts[given, field] = 0
         pick_up(rings, seats, leader, tree[given], counts[given])
         if given and _name(tree[given], counts[given]) == _name(tree[0], counts[0]):
             break
@@ -112,15 +110,6 @@ def note_cycle(row: Cards, facts: Counts, rules: KernelRules) -> bool:
     return True
 
 
-@helper
-def _count_below(ascending: Counts, value: int) -> int:
-    low, high = 0, len(ascending)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if ascending[middle] < value else (low, middle)
-    return low
-
-
 @kernel
 def grow(
     dice: Words,
@@ -147,9 +136,8 @@ def grow(
     base_sizes, sizes = np.zeros(players, np.int64), np.zeros(players, np.int64)
     found, seen, donor = 0, np.zeros(1 << 14, np.int64), base
     for game in range(games):
-        if game % _EDITS_OF_A_POSITION:
-            pass
-        elif from_scratch and (not len(rows) or roll(dice, signed(32)) == 0):
+        new_base = game % _EDITS_OF_A_POSITION == 0
+        if new_base and from_scratch and (not len(rows) or not roll(dice, signed(_TINY_ONE_IN))):
             base_sizes[:] = 0
             for seat in range(players):
                 for _ in range(2 + roll(dice, signed(6))):
@@ -157,14 +145,14 @@ def grow(
                     card = 0 if roll(dice, signed(4)) else spare_card(dice, base, size, deck)
                     insert(base, base_sizes, seat, size, card)
             donor = base[: total(base_sizes)]
-        else:
-            parent = _count_below(odds, 1 + roll(dice, odds[-1]))
+        elif new_base:
+            parent = signed(np.searchsorted(odds, 1 + roll(dice, odds[-1])))
             left, leader = lay_out(rows[parent], counts[parent, :players], rings, seats), signed(0)
-            for _ in range(roll(dice, min(counts[parent, PERIOD_TRICKS], 48))):
+            for _ in range(roll(dice, min(counts[parent, PERIOD_TRICKS], _MOST_TRICKS_ON))):
                 leader = play_trick(rings, seats, leader, left, rules)[1]
             pick_up(rings, seats, leader, base, base_sizes)
             if roll(dice, signed(3)):
-                parent = _count_below(odds, 1 + roll(dice, odds[-1]))
+                parent = signed(np.searchsorted(odds, 1 + roll(dice, odds[-1])))
             donor = rows[parent, : total(counts[parent, :players])]
 
         if found == len(new_rows) or not _vary(dice, base, base_sizes, deck, donor, row, sizes):
@@ -172,7 +160,7 @@ def grow(
         new_row, new = new_rows[found], new_counts[found]
         if _find_cycle(row, sizes, tables, rules, new_row, new):
             name = new[NAME]
-            known = _count_below(names, name)
+            known = np.searchsorted(names, name)
             if seen[name % len(seen)] != name and (known == len(names) or names[known] != name):
                 seen[name % len(seen)] = name
                 _measure_unevenness(new_row, new, rules)
@@ -192,10 +180,7 @@ def _vary(
 ) -> bool:
     """One to three edits of `base` that stay within the deck, if a few attempts find some."""
     for _ in range(8):
-        for place in range(len(row)):
-            row[place] = base[place]
-        for seat in range(len(sizes)):
-            sizes[seat] = base_sizes[seat]
+        copy_position(base, base_sizes, row, sizes)
         for _ in range(1 + roll(dice, 1 + roll(dice, signed(3)))):
             edit(dice, row, sizes, deck, donor)
         if playable(row, sizes, deck):

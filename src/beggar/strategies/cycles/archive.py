@@ -16,7 +16,7 @@ _IN_CELL = 4
 _PATIENCE = 2000
 """Tries after which a cell's share has fallen to a quarter."""
 _FAMILIES = 14
-_TASTES = (
+_PREFERENCES = (
     (3, 5, -3, 0, False),  # big and even
     (-1, 10, 0, 0, False),  # dense, since ordinary cards are the easier ones to add
     (3, 5, -3, 0, True),  # big and even, in each family
@@ -45,22 +45,18 @@ def _laps(counts: Counts) -> Counts:
 def _cells(rows: Cards, counts: Counts) -> Counts:
     sizes = counts[:, :-FACTS].sum(axis=1)
     cells: Counts = np.minimum(counts[:, PERIOD_CARDS] // (2 * sizes), 8) + _laps(counts)
-    for feature in (
-        sizes,
-        counts[:, UNEVEN],
-        counts[:, 0],
-        *((rows == n).sum(axis=1) for n in range(1, 5)),
-    ):
+    held = ((rows == rank).sum(axis=1) for rank in range(1, 5))  # jacks to aces
+    for feature in (sizes, counts[:, UNEVEN], counts[:, 0], *held):
         cells = cells * 521 + feature
     return cells
 
 
 def _promise(rows: Cards, counts: Counts) -> list[Shares]:
-    """How each taste would share its attention among these cycles."""
+    """How each preference would share its attention among these cycles."""
     sizes = counts[:, :-FACTS].sum(axis=1)
     features = np.array((sizes, (rows > 0).sum(axis=1), counts[:, UNEVEN], _laps(counts)))
     shares = []
-    for *values, by_family in _TASTES:
+    for *values, by_family in _PREFERENCES:
         eighths = np.array(values) @ features
         promise = np.ldexp(8.0 + eighths % 8, (eighths // 8).astype(np.int32))
         family = np.minimum(counts[:, 0], _FAMILIES) * by_family
@@ -77,10 +73,8 @@ def add(archive: State, rows: Cards, counts: Counts, games: int) -> State:
     """The archive after `games` more tries found these cycles. The newest take a cell's places."""
     odds = np.diff(archive["odds"], prepend=0)
     tries = archive["tries"] + odds * (games * _IN_CELL) // max(odds.sum(), 1)
-    rows, counts = (
-        np.concatenate((rows, archive["rows"])),
-        np.concatenate((counts, archive["counts"])),
-    )
+    rows = np.concatenate((rows, archive["rows"]))
+    counts = np.concatenate((counts, archive["counts"]))
     tries = np.concatenate((np.zeros(len(rows) - len(tries), np.int64), tries))
     if not len(rows):
         return archive
@@ -90,15 +84,15 @@ def add(archive: State, rows: Cards, counts: Counts, games: int) -> State:
     kept = distinct[np.argsort(cells, kind="stable")]
     _, starts, members = np.unique(np.sort(cells), return_index=True, return_counts=True)
     tries = np.repeat(np.maximum.reduceat(tries[kept], starts), members)
-    seated = np.arange(len(kept)) - np.repeat(starts, members) < _IN_CELL
-    sharing = np.repeat(np.minimum(members, _IN_CELL), members)[seated]
-    kept, tries = kept[seated], tries[seated]
+    placed = np.arange(len(kept)) - np.repeat(starts, members) < _IN_CELL
+    sharing = np.repeat(np.minimum(members, _IN_CELL), members)[placed]
+    kept, tries = kept[placed], tries[placed]
 
     promise = _promise(rows[kept], counts[kept])
     best = np.sort(np.argsort(-np.maximum.reduce(promise), kind="stable")[:MAX_CYCLES])
     worn = 1 + tries[best] / _PATIENCE
     weights = sum(_normalised(shares[best] / (worn * worn * sharing[best])) for shares in promise)
-    # A try costs about a period, and it is time that the tastes should share.
+    # A try costs about a period, and it is time that the preferences should share.
     weights = _normalised(weights / (counts[kept[best], PERIOD_TRICKS] + 32))
     odds = (weights * 2**30).astype(np.int64) + 1
     return {

@@ -24,7 +24,7 @@ from beggar.kernels.outcomes import LOOP
 from beggar.kernels.rules import kernel_rules
 from beggar.strategies.base import Candidate, Harvest, Quest, State, Strategy
 from beggar.strategies.cycles import archive
-from beggar.strategies.cycles.problems import Riddle, answers, riddle_tasks
+from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
 from beggar.strategies.task_sizes import unit_of_games
 
 _ROUND = 8
@@ -89,27 +89,27 @@ class Grow(Strategy):
         kept = (counts[:, PERIOD_CARDS] > 0) | (self.around is not None)
         return rows[kept], counts[kept]
 
-    def _riddles(self, quest: Quest, task: int) -> list[Riddle]:
-        """After the first rounds, half of each round goes to riddles for as long as they last."""
+    def _problems(self, quest: Quest, task: int) -> list[Problem]:
+        """Later, half of each round goes to the solver, for as long as its problems last."""
         round_, slot = divmod(task, _ROUND)
         if self.around or self.stay > 2 or round_ < _FIRST_ROUNDS or slot >= _ROUND // 2:
             return []
         nth = (round_ - _FIRST_ROUNDS) * (_ROUND // 2) + slot
-        tasks = riddle_tasks(quest.rules.last_card_first)
+        tasks = problem_tasks(quest.rules.last_card_first)
         return tasks[nth] if nth < len(tasks) else []
 
     def _shuffles(self, task: int) -> bool:
         return not self.around and task % _ROUND == _ROUND - 1
 
     def task_games(self, quest: Quest, task: int) -> int:
-        """A riddle counts as one game."""
+        """A problem counts as one game."""
         growing = _SHORT_TASK if task < _FIRST_ROUNDS * _ROUND else _LONG_TASK
         shuffling = unit_of_games(quest.rules.deck, self.stay) * growing // _SHORT_TASK
-        return len(self._riddles(quest, task)) or (shuffling if self._shuffles(task) else growing)
+        return len(self._problems(quest, task)) or (shuffling if self._shuffles(task) else growing)
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
-        if riddles := self._riddles(quest, task):
-            rows, counts = self._entries(quest, answers(riddles, games, quest.rules))
+        if problems := self._problems(quest, task):
+            rows, counts = self._entries(quest, answers(problems, games, quest.rules))
             lesson = rows, counts, 0
         elif self._shuffles(task):
             rows, counts = self._entries(quest, self._loops_by_chance(quest, task, games))
@@ -118,10 +118,8 @@ class Grow(Strategy):
             rows, counts = self._grow(quest, state, task, games)
             lesson = rows, counts, games
         if not task:  # a given cycle is reported like any other
-            rows, counts = (
-                np.concatenate((state["rows"], rows)),
-                np.concatenate((state["counts"], counts)),
-            )
+            rows = np.concatenate((state["rows"], rows))
+            counts = np.concatenate((state["counts"], counts))
         return Harvest(self._candidates(quest, rows, counts), lesson)
 
     def _loops_by_chance(self, quest: Quest, task: int, games: int) -> list[Deal]:

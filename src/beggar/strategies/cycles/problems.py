@@ -1,4 +1,4 @@
-"""The list of riddles for `kernels.riddle`, the cheapest and likeliest first."""
+"""The problems for `kernels.cycles.solver`, the cheapest and likeliest first."""
 
 import math
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _STEPS_IN_TASK = 48_000_000
 """A second or two, so that stopping and saving stay prompt."""
 
 
-class Riddle(NamedTuple):
+class Problem(NamedTuple):
     hands: tuple[int, ...]
     swaps: tuple[int, ...]
     """For each table, 1 if its leader's piles go to the next table's other seat."""
@@ -28,30 +28,30 @@ class Riddle(NamedTuple):
     most_bits: int
 
 
-def _one_pass(totals: range, slack: int, bits: int) -> Iterator[list[Riddle]]:
+def _one_pass(totals: range, slack: int, bits: int) -> Iterator[list[Problem]]:
     """Such a cycle nearly always has a moment when the two small hands are much alike."""
     for total in totals:
         for hand in sorted(range(-abs(total), abs(total) + 1), key=lambda n: abs(2 * n - total)):
             if abs(2 * hand - total) <= abs(total) // 3 + 1:
                 hands = (hand, total - hand)
-                yield [Riddle(hands, (swap,), abs(total) + slack, bits) for swap in (0, 1)]
+                yield [Problem(hands, (swap,), abs(total) + slack, bits) for swap in (0, 1)]
 
 
-def _two_passes(apart: int, bits: int, in_task: int) -> Iterator[list[Riddle]]:
-    riddles = [
-        Riddle(hands, swaps, apart, bits)
+def _two_passes(apart: int, bits: int, in_task: int) -> Iterator[list[Problem]]:
+    problems = [
+        Problem(hands, swaps, apart, bits)
         for hands in product(range(-apart, apart + 1), repeat=4)
         if sum(map(abs, hands)) <= apart
         for swaps in product((0, 1), repeat=2)
         if (hands, swaps) <= (hands[2:] + hands[:2], swaps[::-1])
     ]
-    riddles.sort(key=lambda one: abs(sum(one.hands) - 1))
-    return (riddles[first : first + in_task] for first in range(0, len(riddles), in_task))
+    problems.sort(key=lambda one: abs(sum(one.hands) - 1))
+    return (problems[first : first + in_task] for first in range(0, len(problems), in_task))
 
 
 @cache
-def riddle_tasks(last_card_first: bool) -> list[list[Riddle]]:
-    """A turned pile makes riddles far slower, so it gets only the first kind."""
+def problem_tasks(last_card_first: bool) -> list[list[Problem]]:
+    """A turned pile makes problems far slower, so it gets only the first kind."""
     cheapest = list(_one_pass(range(17), slack=0, bits=20))
     if last_card_first:
         return cheapest
@@ -64,18 +64,17 @@ def riddle_tasks(last_card_first: bool) -> list[list[Riddle]]:
     ]
 
 
-def answers(task: list[Riddle], count: int, rules: Rules) -> list[Deal]:
-    """Positions of the whole deck that loop, from the first `count` riddles of a task."""
+def answers(task: list[Problem], count: int, rules: Rules) -> list[Deal]:
+    """Positions of the whole deck that loop, from the first `count` problems of a task."""
     return [
         deal for one in task[:count] for deal in _solve(one, _STEPS_IN_TASK // len(task), rules)
     ]
 
 
-def _solve(one: Riddle, most_steps: int, rules: Rules) -> list[Deal]:
+def _solve(one: Problem, steps: int, rules: Rules) -> list[Deal]:
     deck, tables = rules.deck, len(one.swaps)
-    in_set = [
-        sum(n for card, n in enumerate(deck.counts) if cards >> card & 1) for cards in range(32)
-    ]
+    sets = range(2 ** len(deck.counts))
+    in_set = [sum(n for card, n in enumerate(deck.counts) if cards >> card & 1) for cards in sets]
     surprise = [round(_STEPS_IN_BIT * math.log2(deck.size / max(n, 1))) for n in in_set]
     feeds = [
         2 * ((table + 1) % tables) + (seat ^ swap)
@@ -83,17 +82,10 @@ def _solve(one: Riddle, most_steps: int, rules: Rules) -> list[Deal]:
         for seat in (0, 1)
     ]
     rows, sizes = np.zeros((_MOST_ANSWERS, deck.size), np.uint8), np.zeros(_MOST_ANSWERS, np.int64)
-    found = solver.solve(
-        np.array(one.hands),
-        np.array(feeds),
-        np.array(deck.counts),
-        np.array(surprise),
-        sum(1 << card for card, n in enumerate(deck.counts) if n),
-        one.most_bits * _STEPS_IN_BIT,
-        one.most_apart,
-        most_steps,
-        kernel_rules(rules),
-        rows,
-        sizes,
+    most_surprise = one.most_bits * _STEPS_IN_BIT
+    bounds = solver.Bounds(
+        np.array(feeds), np.array(surprise), most_surprise, one.most_apart, steps
     )
+    hands, counts = np.array(one.hands), np.array(deck.counts)
+    found = solver.solve(hands, counts, bounds, kernel_rules(rules), rows, sizes)
     return [to_deal(rows[n], (sizes[n], deck.size - sizes[n])) for n in range(found)]
