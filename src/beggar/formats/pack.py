@@ -1,0 +1,74 @@
+"""Real cards for a deal: which seven, which queen, and how to stack them.
+
+A game depends only on what each card demands, so the names are laid on top of a deal and never
+change it. They are drawn from the deal itself: the same deal always gets the same cards.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from beggar.errors import BeggarError
+from beggar.game.deal import Deal
+from beggar.game.rules import CAMICIA, ORDINARY, Rules
+
+Names = tuple[tuple[str, ...], ...]
+"""For each hand, its cards from the top."""
+Pack = Mapping[str, list[str]]
+"""The real cards that each of `RANKS` stands for."""
+
+
+def _pack(suits: Iterable[str], ranks: Mapping[str, str]) -> dict[str, list[str]]:
+    return {
+        rank: [f"{face} of {suit}" for face in faces.split() for suit in suits]
+        for rank, faces in ranks.items()
+    }
+
+
+FRENCH: Pack = _pack(
+    ("spades", "hearts", "diamonds", "clubs"),
+    {ORDINARY: "2 3 4 5 6 7 8 9 10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"},
+) | {"X": ["Joker"]}
+ITALIAN: Pack = _pack(
+    ("coins", "cups", "swords", "batons"),
+    {ORDINARY: "4 5 6 7 Knave Knight King", "J": "Ace", "Q": "2", "K": "3"},
+)
+
+
+def real_cards(deal: Deal, rules: Rules) -> Names:
+    """The names that came with a deal or, if it has none, cards from the rules' pack."""
+    italian = rules.name == CAMICIA.name and set(deal.cards) <= set(ITALIAN)
+    return deal.names or drawn_from(ITALIAN if italian else FRENCH, deal)
+
+
+def drawn_from(pack: Pack, deal: Deal) -> Names:
+    """Name every card in full, keeping what the deal's own names say if the pack has such a card.
+
+    No card comes twice until the pack has run out of its kind.
+    """
+    given = deal.names or [[""] * len(hand) for hand in deal.hands]
+    used = Counter(name for hand in given for name in hand)
+    # Python promises the same `random()` for the same seed in every version, but not `shuffle`.
+    dice = random.Random(str(deal))
+
+    def draw(rank: str, name: str) -> str:
+        if name in pack[rank]:
+            return name
+        fitting = [card for card in pack[rank] if card.startswith(f"{name} of ")] or pack[rank]
+        card = min(fitting, key=lambda card: (used[card], dice.random()))
+        used[card] += 1
+        return card
+
+    return tuple(
+        tuple(map(draw, hand, names)) for hand, names in zip(deal.hands, given, strict=True)
+    )
+
+
+def stacked(deal: Deal, names: Names) -> list[str]:
+    """The pack, top first, that gives these hands when dealt in turn, each card on the last."""
+    if not deal.is_equal:
+        raise BeggarError(
+            "a pack is dealt evenly and these hands are not: lay them out as --json lists them"
+        )
+    hands = [list(hand) for hand in names]
+    return [hands[place % deal.players].pop() for place in range(len(deal.cards))]
