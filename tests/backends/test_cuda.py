@@ -63,7 +63,7 @@ from beggar.kernels.rules import KernelRules
 
 # Helpers are compiled for the current device, and there may be none.
 dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=(7, 5))
-device.make_play(device.TwoPlayers(KernelRules(True, True)))
+device.make_play(device.TwoPlayers(KernelRules(True, True, False)))
 for kernel, signature in device.SIGNATURES.items():
     bounds = device.THREADS, device.RESIDENT_BLOCKS
     ptx, _ = cuda.compile_ptx(kernel, signature, cc=(7, 5), launch_bounds=bounds)

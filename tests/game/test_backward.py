@@ -25,8 +25,8 @@ from tests.support.games import (
     LONG_LONGEST,
     LONG_SHORTEST,
     RECORD,
-    any_rules,
     deals,
+    taker_leads,
 )
 
 both_rules = pytest.mark.parametrize("rules", [STANDARD, KINGPLAYER], ids=lambda rules: rules.name)
@@ -37,7 +37,7 @@ def successor(position, rules):
     return None if trick.last else trick.after.as_deal()
 
 
-@given(deals(), any_rules)
+@given(deals(max_jokers=2), taker_leads)
 def test_forwards_undoes_backwards(deal, rules):
     position = successor(deal, rules) or deal
     for earlier in islice(predecessors(position, rules, players=deal.players + 1), 50):

@@ -137,7 +137,7 @@ def test_decks_as_people_type_them(spec):
     assert str(Deck.parse(spec)) == "J=2,Q=2,-=14"
 
 
-@pytest.mark.parametrize("spec", ["", "J=1", "X=4", "J=-1", "J=2,J=2", "J=2.5", "-=521", "JQK"])
+@pytest.mark.parametrize("spec", ["", "J=1", "Z=4", "J=-1", "J=2,J=2", "J=2.5", "-=521", "JQK"])
 def test_bad_decks(spec):
     with pytest.raises(BeggarError):
         Deck.parse(spec)

@@ -111,7 +111,7 @@ def test_counts_as_people_write_them(beggar, text, games):
         ("simulate --seed -1", "seed"),
         ("simulate --seed 9007199254740992", "seed"),
         ("simulate --workers 0", "workers"),
-        ("simulate --deck X=3", "J=2"),
+        ("simulate --deck Z=3", "J=2"),
         ("simulate --rules snap", "kingplayer"),
         ("enumerate --deck J=4,Q=4,K=4,A=4,-=36", "smaller deck"),
         ("enumerate --deck J=4,Q=4,K=4,-=28", "--store"),

@@ -59,7 +59,7 @@ def test_two_players(deal, rules):
 
 
 @settings(max_examples=300)
-@given(deals(max_players=52, max_ordinary=70, max_each=6), any_rules)
+@given(deals(max_players=52, max_ordinary=70, max_each=6, max_jokers=3), any_rules)
 def test_any_deck_and_table(deal, rules):
     agree_on(deal, rules)
 
@@ -119,7 +119,7 @@ def test_a_camicia_loop():
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize(
     ("deck", "players"),
-    [(None, 2), (None, 3), (None, 40), ("J=2,K=1,-=8", 2), ("J=8,Q=8,-=60", 2), ("-=9", 2)],
+    [(None, 2), (None, 3), (None, 40), ("J=2,K=1,-=8", 2), ("J=8,X=8,-=60", 2), ("-=9", 2)],
 )
 def test_seeded_deals(preset, deck, players):
     rules, first = get_rules(preset, deck), 2**62 + 12345
@@ -164,7 +164,7 @@ def test_every_card_is_equally_likely_in_every_place():
     ("rows", "options"),
     [
         ([0, 1], {}),
-        ([[0, 5]], {}),
+        ([[0, 6]], {}),
         ([[0, -1]], {}),
         ([[0.5, 1]], {}),
         ([[0, 1], [0]], {}),

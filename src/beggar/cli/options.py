@@ -11,7 +11,7 @@ import click
 from beggar.arguments import get_seconds, whole_number
 from beggar.errors import BeggarError, quoted
 from beggar.files import check_output
-from beggar.game.rules import PRESETS
+from beggar.game.rules import HOUSE_RULES, PRESETS
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -97,10 +97,12 @@ def complete_file(ctx: click.Context, param: click.Parameter, start: str) -> lis
 
 rules = click.option(
     "--rules",
-    type=click.Choice(list(PRESETS), case_sensitive=False),
+    metavar="RULES",
     default="standard",
-    show_default=True,
-    help="The rule set.",
+    shell_complete=lambda ctx, param, start: [name for name in PRESETS if name.startswith(start)],
+    help=f"{', '.join(PRESETS)}; then any house rules, as in standard,lead=payer: "
+    + ", ".join(f"{key}={rule.usual}|{rule.other}" for key, rule in HOUSE_RULES.items())
+    + ".  [default: standard]",
 )
 deck = click.option("--deck", metavar="SPEC", help="Another deck, as in J=2,Q=2,K=2,-=14.")
 players = click.option("--players", type=int, metavar="N", help="2 to 52.  [default: 2]")

@@ -19,7 +19,7 @@ _PLAIN_ROW = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _TO_OURS = str.maketrans("C.| ", "--//")
-_DIGITS_TO_OURS = str.maketrans("01234-| ", RANKS + "///")
+_DIGITS_TO_OURS = str.maketrans("01234-| ", RANKS[:5] + "///")
 
 _SIGNS = r"\-JQKAC./|\u2010-\u2015\u2212\u2026"
 _WORD = re.compile(r"""[^\s,;:"'`()\u2018\u2019\u201c\u201d]+""")

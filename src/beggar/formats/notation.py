@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, pairwise, product, zip_longest
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError, quoted
@@ -179,7 +179,7 @@ def _deal_out(cards: list[Card], players: int, dealt: str) -> list[list[Card]]:
 def deck_mismatch(deal: Deal, deck: Deck) -> str | None:
     """What a deal has too few or too many of, such as ``1 J missing, 2 K extra``."""
     faults = []
-    for rank, held, wanted in zip(RANKS, deal.deck.counts, deck.counts, strict=True):
+    for rank, held, wanted in zip_longest(RANKS, deal.deck.counts, deck.counts, fillvalue=0):
         if held != wanted:
             kind = "ordinary" if rank == ORDINARY else rank
             faults.append(f"{abs(held - wanted)} {kind} {'missing' if held < wanted else 'extra'}")

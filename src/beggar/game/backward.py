@@ -6,7 +6,9 @@ that is exactly one trick, the rules fix who played each card, apart from player
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
+from beggar.errors import BeggarError
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Position, tricks_from
 from beggar.game.rules import ORDINARY, PENALTY, STANDARD, Rules
@@ -44,6 +46,13 @@ def _hand_back(pile: str, passes: list[bool], hands: list[str], players: int) ->
             stack.append((left - 1, [card, *hands]))
 
 
+def check_reversible(rules: Rules) -> None:
+    if rules.payer_leads:
+        raise BeggarError(
+            "games are played backwards only where the taker of a pile leads: leave lead=payer out"
+        )
+
+
 def predecessors(
     position: Deal, rules: Rules = STANDARD, *, players: int | None = None
 ) -> Iterator[Deal]:
@@ -52,6 +61,7 @@ def predecessors(
     With more `players` than the position has hands, this includes positions with players who go
     out in that trick.
     """
+    check_reversible(rules)
     winner, *others = position.hands
     for start in range(len(winner) - 1):
         pile = winner[start:][::-1] if rules.last_card_first else winner[start:]
@@ -64,14 +74,15 @@ def ancestors(
     positions: Iterable[Deal], rules: Rules = STANDARD, *, players: int | None = None
 ) -> Iterator[Deal]:
     """The positions themselves and all that lead to any of them, once each, the nearest first."""
-    queue = deque(dict.fromkeys(positions))
     # Any other position has one successor, so only the given ones can come up twice.
-    given = set(queue)
+    given = dict.fromkeys(positions)
+    yield from given
+    queue = deque(given)
     while queue:
-        position = queue.popleft()
-        yield position
-        before = predecessors(position, rules, players=players)
-        queue.extend(earlier for earlier in before if earlier not in given)
+        for earlier in predecessors(queue.popleft(), rules, players=players):
+            if earlier not in given:
+                yield earlier
+                queue.append(earlier)
 
 
 def cycle_positions(game: Game) -> list[Deal]:
@@ -84,6 +95,7 @@ def cycle_positions(game: Game) -> list[Deal]:
     return positions
 
 
+@lru_cache(maxsize=8192)  # a long cycle takes a moment, and each find is asked about often
 def identity(game: Game) -> Deal:
     """A position that all games which merge with this one share, and no other game has.
 
@@ -95,6 +107,7 @@ def identity(game: Game) -> Deal:
 
 def merging_positions(game: Game, *, players: int | None = None) -> Iterator[Deal]:
     """Every position whose game merges with this one: for a loop, that leads into its cycle."""
+    check_reversible(game.rules)
     ends = cycle_positions(game) if game.period else [game.last_position]
     return ancestors(ends, game.rules, players=players or game.deal.players)
 

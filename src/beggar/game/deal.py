@@ -35,7 +35,7 @@ class Deal:
             if wrong := hand.strip(RANKS):
                 raise BeggarError(
                     f"{quoted(wrong[0])} in player {player}'s hand is not a card: "
-                    "use J, Q, K, A, and - for any other"
+                    "use J, Q, K, A, X for a joker, and - for any other"
                 )
         if len(self.cards) > MAX_CARDS:
             raise BeggarError(f"the deal has {len(self.cards)} cards: the limit is {MAX_CARDS}")

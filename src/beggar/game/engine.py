@@ -1,7 +1,7 @@
 """The reference engine. This file defines the game; every fast path is tested against it.
 
-Players put their top card on the pile in turn. A penalty card (J, Q, K, A) makes the next
-player owe 1, 2, 3 or 4 cards, and a penalty card among those starts a new debt. When a debt is
+Players put their top card on the pile in turn. A penalty card (J, Q, K, A, X) makes the next
+player owe 1 to 5 cards, and a penalty card among those starts a new debt. When a debt is
 paid in full, the creditor takes the pile and leads: that is one trick. The last player left wins.
 """
 
@@ -39,9 +39,13 @@ class Trick(NamedTuple):
 
     pile: str
     after: Position
-    taken: bool
-    """False when the game ended with the pile still on the table."""
+    taker: int | None
+    """None when the game ended with the pile still on the table."""
     last: bool
+
+    @property
+    def taken(self) -> bool:
+        return self.taker is not None
 
 
 def play_trick(
@@ -89,15 +93,18 @@ def play_trick(
                 if watch:
                     watch(Event("takes", creditor, won))
                 put_out(list(seats))
-                after = Position(tuple(map("".join, hands)), creditor)
-                return Trick(pile, after, taken=True, last=len(seats) == 1)
+                leader = creditor
+                if rules.payer_leads:
+                    leader = turn if turn in seats else left_of(turn)
+                after = Position(tuple(map("".join, hands)), leader)
+                return Trick(pile, after, creditor, last=len(seats) == 1)
 
         if rules.out_at_once:
             put_out([seat for seat in seats if seat != creditor])
             if turn not in seats:
                 turn = left_of(turn)
 
-    return Trick(pile, Position(tuple(map("".join, hands)), seats[0]), taken=False, last=True)
+    return Trick(pile, Position(tuple(map("".join, hands)), seats[0]), None, last=True)
 
 
 def tricks_from(position: Position, rules: Rules) -> Iterator[Trick]:
@@ -117,7 +124,7 @@ class Length(NamedTuple):
     tricks: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Game:
     """How a deal plays out. In a loop, the counts run to the first position that comes back."""
 
@@ -147,11 +154,17 @@ class Game:
             return None
         return Length(self.cards - self.period.cards, self.tricks - self.period.tricks)
 
+    def __repr__(self) -> str:
+        end = f"player {self.winner} wins after {self.cards:,} cards"
+        if self.period:
+            end = f"loops every {self.period.cards:,} cards"
+        return f"<Game {self.deal}: {self.rules}, {end}>"
+
     def to_json(self, seed: int | None = None) -> dict[str, Any]:
         """The result as `beggar play --json` prints it."""
         return {
             "deal": str(self.deal),
-            "rules": self.rules.name,
+            "rules": str(self.rules),
             "deck": str(self.deal.deck),
             "players": self.deal.players,
             "seed": seed,
@@ -168,8 +181,8 @@ class Game:
 
 def check_ranks(deal: Deal, rules: Rules) -> None:
     """Refuse a deal that holds a kind of card that the deck does not have."""
-    for rank, in_deck in zip(RANKS, rules.deck.counts, strict=True):
-        if not in_deck and rank in deal.cards:
+    for rank in RANKS:
+        if rank in deal.cards and not rules.deck.count(rank):
             raise BeggarError(
                 f"the deck {rules.deck} has no {rank}: correct the deal, or choose other "
                 "rules or another deck"

@@ -6,12 +6,14 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from beggar.arguments import get_choice, whole_number
 from beggar.errors import BeggarError, quoted
 
 ORDINARY = "-"
-RANKS = "-JQKA"
+JOKER = "X"
+RANKS = "-JQKAX"
 """Every kind of card. A card's place in this string is the number of cards it demands."""
 PENALTY = {rank: penalty for penalty, rank in enumerate(RANKS)}
 
@@ -21,16 +23,21 @@ MAX_CARDS = 520
 
 @dataclass(frozen=True)
 class Deck:
-    """How many cards there are of each kind, in the order of `RANKS`."""
+    """How many cards there are of each kind, in the order of `RANKS`.
+
+    Without jokers there are five counts.
+    """
 
     counts: tuple[int, ...]
 
     def __post_init__(self) -> None:
         given = self.counts if isinstance(self.counts, Iterable) else ()
         counts = tuple(map(whole_number, given))
-        if len(counts) != len(RANKS) or any(n is None or n < 0 for n in counts):
-            raise BeggarError("a deck needs five counts, none negative: ordinary, J, Q, K and A")
-        object.__setattr__(self, "counts", counts)
+        if len(counts) not in (5, 6) or any(n is None or n < 0 for n in counts):
+            raise BeggarError(
+                "a deck needs five or six counts, none negative: ordinary, J, Q, K, A and any X"
+            )
+        object.__setattr__(self, "counts", counts if counts[-1] else counts[:5])
         if not 2 <= self.size <= MAX_CARDS:
             raise BeggarError(f"a deck of {self.size} cards cannot be used: give 2 to {MAX_CARDS}")
 
@@ -38,9 +45,8 @@ class Deck:
     def parse(cls, spec: str) -> Deck:
         """Read counts such as ``J=2,Q=2,K=2,-=14``. A rank left out has no cards."""
         counts: dict[str, int] = {}
-        tidy = re.sub(r"\s*([=:])\s*", "=", str(spec).strip().strip("'\"").upper())
-        for part in filter(None, re.split(r"[\s,;]+", tidy)):
-            match = re.fullmatch(r"([-JQKAC.\u2010-\u2015\u2212])=([0-9]{1,9})", part)
+        for part in _settings_in(str(spec).upper()):
+            match = re.fullmatch(r"([-JQKAXC.\u2010-\u2015\u2212])=([0-9]{1,9})", part)
             if not match:
                 raise BeggarError(
                     f"cannot read {quoted(part)} in the deck: give counts as in J=2,Q=2,K=2,-=14"
@@ -56,6 +62,9 @@ class Deck:
         """The deck that these cards make up."""
         return cls(tuple(cards.count(rank) for rank in RANKS))
 
+    def count(self, rank: str) -> int:
+        return sum(self.counts[PENALTY[rank] : PENALTY[rank] + 1])
+
     @property
     def size(self) -> int:
         return sum(self.counts)
@@ -63,7 +72,7 @@ class Deck:
     @property
     def penalty_cards(self) -> str:
         """The penalty cards, jacks first."""
-        return "".join(rank * n for rank, n in zip(RANKS[1:], self.counts[1:], strict=True))
+        return "".join(rank * self.count(rank) for rank in RANKS[1:])
 
     @property
     def deals(self) -> int:
@@ -83,43 +92,127 @@ class Deck:
         return tuple(each + (seat < extra) for seat in range(players))
 
     def __str__(self) -> str:
-        counts = {rank: self.counts[PENALTY[rank]] for rank in "JQKA-"}
-        return ",".join(f"{rank}={n}" for rank, n in counts.items() if n)
+        ranks = filter(self.count, RANKS[1:] + ORDINARY)
+        return ",".join(f"{rank}={self.count(rank)}" for rank in ranks)
 
 
 def get_deck(deck: Deck | str) -> Deck:
     return deck if isinstance(deck, Deck) else Deck.parse(deck)
 
 
-@dataclass(frozen=True)
+class _HouseRule(NamedTuple):
+    field: str
+    usual: str
+    other: str
+    """Its value where the field is true."""
+
+
+HOUSE_RULES = {
+    "pickup": _HouseRule("last_card_first", "first-first", "last-first"),
+    "out": _HouseRule("out_at_once", "on-turn", "at-once"),
+    "lead": _HouseRule("payer_leads", "taker", "payer"),
+}
+
+
+@dataclass(frozen=True, init=False)
 class Rules:
-    """A way to play. The presets differ only in these fields."""
+    """A way to play. `str` gives it as `--rules` takes it, which leaves the deck to `--deck`.
+
+    Args:
+        name: Any label.
+        deck: The cards, as in ``"J=2,Q=2,K=2,-=14"``.
+        pickup: ``"first-first"`` or ``"last-first"``: which card of the pile goes under the hand
+            first.
+        out: ``"on-turn"``: you are out when your turn finds you without a card. ``"at-once"``:
+            on playing your last card, unless you are owed.
+        lead: ``"taker"`` of the pile, or ``"payer"``: whoever paid its last card, or the next
+            player who is still in.
+        last_card_first, out_at_once, payer_leads: The same three, as true or false.
+    """
 
     name: str
     deck: Deck
     last_card_first: bool = False
-    """The pile goes under the hand last card played first, rather than first card first."""
     out_at_once: bool = False
-    """Playing your last card puts you out, unless you are owed; otherwise your next turn does."""
+    payer_leads: bool = False
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", str(self.name))
-        object.__setattr__(self, "deck", get_deck(self.deck))
-        for name in ("last_card_first", "out_at_once"):
-            if (value := getattr(self, name)) not in (True, False):
-                raise BeggarError(f"{name} is True or False, not {quoted(value)}")
-            object.__setattr__(self, name, bool(value))
+    def __init__(
+        self,
+        name: str,
+        deck: Deck | str,
+        last_card_first: bool = False,
+        out_at_once: bool = False,
+        payer_leads: bool = False,
+        *,
+        pickup: str | None = None,
+        out: str | None = None,
+        lead: str | None = None,
+    ) -> None:
+        vars(self).update(name=str(name), deck=get_deck(deck))
+        given = zip((last_card_first, out_at_once, payer_leads), (pickup, out, lead), strict=True)
+        for (key, rule), (flag, word) in zip(HOUSE_RULES.items(), given, strict=True):
+            if flag not in (True, False):
+                raise BeggarError(f"{rule.field} is True or False, not {quoted(flag)}")
+            if word is not None:
+                flag = get_choice(word, (rule.usual, rule.other), f"{key} cannot be") == rule.other
+            vars(self)[rule.field] = bool(flag)
+
+    def _word(self, key: str) -> str:
+        rule = HOUSE_RULES[key]
+        return rule.other if getattr(self, rule.field) else rule.usual
+
+    @property
+    def pickup(self) -> str:
+        return self._word("pickup")
+
+    @property
+    def out(self) -> str:
+        return self._word("out")
+
+    @property
+    def lead(self) -> str:
+        return self._word("lead")
+
+    def _changes_from(self, preset: Rules) -> list[str]:
+        changed = (key for key in HOUSE_RULES if self._word(key) != preset._word(key))
+        return [f"{key}={self._word(key)}" for key in changed]
+
+    def __str__(self) -> str:
+        preset = PRESETS.get(self.name) or min(
+            PRESETS.values(),
+            key=lambda each: (each.deck != self.deck, len(self._changes_from(each))),
+        )
+        return ",".join([preset.name, *self._changes_from(preset)])
 
 
 FULL_DECK = Deck((36, 4, 4, 4, 4))
 STANDARD = Rules("standard", FULL_DECK)
-KINGPLAYER = Rules("kingplayer", FULL_DECK, last_card_first=True, out_at_once=True)
+KINGPLAYER = Rules("kingplayer", FULL_DECK, pickup="last-first", out="at-once")
 CAMICIA = Rules("camicia", Deck((28, 4, 4, 4, 0)))
-PRESETS = {rules.name: rules for rules in (STANDARD, KINGPLAYER, CAMICIA)}
+BATAILLE = Rules("bataille", Deck((36, 4, 4, 4, 4, 2)))
+PRESETS = {rules.name: rules for rules in (STANDARD, KINGPLAYER, CAMICIA, BATAILLE)}
 
 
 def get_rules(rules: Rules | str = STANDARD, deck: Deck | str | None = None) -> Rules:
-    """Look a preset up by name, and give it another deck if one is named."""
+    """Read a preset and any changes to it, and give it another deck if one is named."""
     if not isinstance(rules, Rules):
-        rules = PRESETS[get_choice(rules, PRESETS, "no rules called")]
+        rules = _parse_rules(str(rules))
     return rules if deck is None else replace(rules, deck=get_deck(deck))
+
+
+def _parse_rules(text: str) -> Rules:
+    """Such as ``standard,pickup=last-first,lead=payer``. Without a preset it is the standard."""
+    parts = _settings_in(text.lower()) or [""]
+    name = STANDARD.name if "=" in parts[0] else parts.pop(0)
+    preset = PRESETS[get_choice(name, PRESETS, "no rules called")]
+    changes: dict[str, Any] = {}
+    for key, _, word in (part.partition("=") for part in parts):
+        if get_choice(key, HOUSE_RULES, "no house rule called") in changes:
+            raise BeggarError(f"the rules set {key} twice: give it once")
+        changes[key] = word
+    return replace(preset, **changes)
+
+
+def _settings_in(text: str) -> list[str]:
+    """The parts of ``a=1, b : 2``, without their spaces."""
+    return re.findall(r"[^\s,;]+", re.sub(r"\s*[=:]\s*", "=", text.strip().strip("'\"")))

@@ -66,8 +66,8 @@ def shuffled(seed: int, index: int = 0, *, deck: Deck = FULL_DECK, players: int 
 
 
 def ordered(index: int, *, deck: Deck, players: int = 2) -> Deal:
-    """The `index`-th distinct deal of a deck, in dictionary order with - < J < Q < K < A."""
-    counts = dict(zip(RANKS, deck.counts, strict=True))
+    """The `index`-th distinct deal of a deck, in dictionary order with - < J < Q < K < A < X."""
+    counts = {rank: deck.count(rank) for rank in RANKS}
     orders, cards = deck.deals, ""
     for left in range(deck.size, 0, -1):
         for rank in RANKS:

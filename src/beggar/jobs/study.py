@@ -36,8 +36,6 @@ SUMMARY = "summary.txt"
 
 _GENERATIONS = {"shortest": 50, "longest": 2000}
 _COUNTS = range(2, MAX_PLAYERS + 1)
-_SWEEP_CUT = 5
-"""Kingplayer gives every count of players the table's games, which would take minutes."""
 
 
 @dataclass
@@ -154,6 +152,6 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
             study.write_game(f"evolved-{goal}", found.best)
         yield percent
 
-    for result in sweep(max(study.games // _SWEEP_CUT, 1), KINGPLAYER, _COUNTS, seed, **where):
+    for result in sweep(study.games, KINGPLAYER, _COUNTS, seed, **where):
         study.by_players.append(result)
         yield 30 + 70 * len(study.by_players) // len(_COUNTS)

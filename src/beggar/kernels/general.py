@@ -120,13 +120,17 @@ def play_trick(
         rings[winner, np.uint64(place) & wrap] = rings[pile, nth]
         place += direction
     seats[winner, BOTTOM] = bottom + played
-    turn = seats[winner, LEFT]
+    payer, turn = turn, seats[winner, LEFT]
     while emptied and turn != creditor:
         left -= seats[turn, TOP] == seats[turn, BOTTOM]
         turn = (
             _unseat(seats, turn) if seats[turn, TOP] == seats[turn, BOTTOM] else seats[turn, LEFT]
         )
-    return played, creditor, left
+    if not rules.payer_leads:
+        return played, creditor, left
+    while seats[payer, TOP] == seats[payer, BOTTOM]:
+        payer = seats[payer, LEFT]
+    return played, payer, left
 
 
 @helper

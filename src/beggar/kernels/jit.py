@@ -32,13 +32,18 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def helper(function: Function) -> Function:
+def helper(function: Function, inline: bool = False) -> Function:
     """A compiled function that only kernels call.
 
     It cannot allocate, which spares it the reference counting of its array arguments.
     """
     options = NO_REFERENCE_COUNTS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, numba.njit(error_model="numpy", forceinline=inline, **options)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A helper in an inner loop, where a call would cost more than its work."""
+    return helper(function, inline=True)
 
 
 def portable(function: Function) -> Function:

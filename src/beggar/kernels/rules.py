@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from beggar.game.rules import MAX_CARDS, MAX_PLAYERS, Rules
+from beggar.game.rules import JOKER, MAX_CARDS, MAX_PLAYERS, Rules
 
 
 class KernelRules(NamedTuple):
@@ -11,10 +11,11 @@ class KernelRules(NamedTuple):
 
     last_card_first: bool
     out_at_once: bool
+    payer_leads: bool
 
 
 def kernel_rules(rules: Rules) -> KernelRules:
-    return KernelRules(rules.last_card_first, rules.out_at_once)
+    return KernelRules(rules.last_card_first, rules.out_at_once, rules.payer_leads)
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,16 @@ class Limits:
     cards: int = MAX_CARDS
     ordinary_cards: int = MAX_CARDS
     penalty_cards: range = range(MAX_CARDS + 1)
+    jokers: bool = False
+    payer_leads: bool = False
 
     def exceeded(self, rules: Rules, players: int = 2) -> str | None:
         """The first limit that a game is beyond, in words that follow "takes"."""
         deck, penalties = rules.deck, self.penalty_cards
+        if rules.payer_leads and not self.payer_leads:
+            return "only rules with lead=taker"
+        if deck.count(JOKER) and not self.jokers:
+            return "no jokers"
         if players > self.players:
             return f"up to {self.players} players"
         if deck.size > self.cards:

@@ -51,7 +51,7 @@ class BothWays(StreamSearch):
 
     def start(self, quest: Quest) -> State:
         if limit := LIMITS.exceeded(quest.rules, quest.players):
-            raise BeggarError(f"both-ways takes {limit}: choose the backward strategy")
+            raise BeggarError(f"both-ways takes {limit}: choose backward, or the default strategy")
         return super().start(quest)
 
     def deals(self, quest: Quest) -> Paired:

@@ -1,4 +1,4 @@
-"""Every distinct order of a deck, numbered as in a dictionary with - < J < Q < K < A."""
+"""Every distinct order of a deck, numbered as in a dictionary with - < J < Q < K < A < X."""
 
 from beggar.kernels.arrays import Cards
 from beggar.kernels.jit import kernel

@@ -32,6 +32,10 @@ class Deals(ABC):
     def play(self, first: int, games: int) -> Outcomes:
         """Play the deals from index `first` on."""
 
+    def stretch(self, first: int, games: int) -> Cards:
+        """The deals from index `first` on."""
+        return self.rows(np.arange(first, first + games))
+
     def deal(self, index: int) -> Deal:
         return to_deal(self.rows(np.array([index]))[0], self.hand_sizes)
 
@@ -55,8 +59,7 @@ class Shuffled(Deals):
     def play(self, first: int, games: int) -> Outcomes:
         if two_players.LIMITS.allow(self.rules, self.players):
             return batch.play_packed_deals(self.starts(first, games), self.rules)
-        rows = self.rows(np.arange(first, first + games))
-        return batch.play_rows(rows, self.hand_sizes, self.rules)
+        return batch.play_rows(self.stretch(first, games), self.hand_sizes, self.rules)
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,14 @@ class Ordered(Deals):
         cards = "".join(shuffle.ordered(index, deck=deck).cards for index in indices.tolist())
         return to_row(cards).reshape(-1, deck.size)
 
-    def play(self, first: int, games: int) -> Outcomes:
+    def stretch(self, first: int, games: int) -> Cards:
         rows = np.empty((games, self.rules.deck.size), np.uint8)
         rows[:1] = self.rows(np.array([first]))
         ordered.follow_on(rows)
-        return batch.play_rows(rows, self.hand_sizes, self.rules)
+        return rows
+
+    def play(self, first: int, games: int) -> Outcomes:
+        return batch.play_rows(self.stretch(first, games), self.hand_sizes, self.rules)
 
 
 @dataclass(frozen=True)
