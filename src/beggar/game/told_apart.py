@@ -1,0 +1,51 @@
+"""A loop's period when every card is told apart, as with a real pack.
+
+One time round a cycle brings back the pattern of ranks, but moves the cards among the places of
+their rank. Every lap moves them in the same way, so one lap is enough to count how many it takes.
+"""
+
+import math
+from collections import deque
+
+from beggar.game.engine import Event, Game, Length, Position, play_trick
+
+
+def period_told_apart(game: Game) -> Length | None:
+    """The play until every single card is back in its place; None unless the game loops.
+
+    The lead-in stays the same, so the first such return comes after the lead-in and this.
+    """
+    if game.period is None:
+        return None
+    laps = _laps_to_return(_places_after_a_lap(game, game.period.tricks))
+    return Length(laps * game.period.cards, laps * game.period.tricks)
+
+
+def _places_after_a_lap(game: Game, tricks: int) -> list[int]:
+    """For each place in the hands, where the card that now lies there began the lap."""
+    position = Position(game.last_position.hands)
+    places = iter(range(len(game.last_position.cards)))
+    hands = [deque(next(places) for _ in hand) for hand in position.hands]
+    pile: list[int] = []
+
+    def follow(event: Event) -> None:
+        if event.kind in ("plays", "pays"):
+            pile.append(hands[event.seat].popleft())
+        elif event.kind == "takes":
+            hands[event.seat].extend(reversed(pile) if game.rules.last_card_first else pile)
+            pile.clear()
+
+    for _ in range(tricks):
+        position = play_trick(position, game.rules, follow).after
+    return [place for hand in hands for place in hand]
+
+
+def _laps_to_return(came_from: list[int]) -> int:
+    """The order of a permutation: the least common multiple of each card's own round trip."""
+    trips = []
+    for home, place in enumerate(came_from):
+        laps = 1
+        while place != home:
+            place, laps = came_from[place], laps + 1
+        trips.append(laps)
+    return math.lcm(*trips)
