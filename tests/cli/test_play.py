@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -13,6 +14,7 @@ from beggar.game.shuffle import shuffled
 
 RECORD = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"
 LOOP = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
+LONG_LOOP = "--K-A-Q-K-J-/--Q-K-Q-JA-J/A-K-Q-A--J--"
 
 
 def test_a_deal_that_starts_with_dashes_is_a_plain_argument(beggar):
@@ -26,7 +28,56 @@ def test_a_deal_that_starts_with_dashes_is_a_plain_argument(beggar):
 def test_a_loop_gives_its_lead_in_and_period_and_where_the_cycle_starts(beggar):
     out = beggar("play", LOOP, "--transcript").out
     assert "lead-in 34 cards, 4 tricks; period 440 cards, 62 tricks" in out
-    assert "cycle starts at trick 5, card 35" in out.splitlines()[-1]
+    assert "cycle starts at trick 5, card 35" in out
+    assert "as it was" not in out
+
+
+def test_a_loop_gives_its_period_with_every_card_told_apart(beggar):
+    out = beggar("play", LOOP, "--transcript").out
+    assert "back in its place only every 33,000 cards" in out
+    assert "period 33,000 cards, 4,650 tricks" in out
+    assert "return after 33,034 cards, 4,654 tricks" in out
+    result = beggar("play", LOOP, "--json").json
+    assert result["period_told_apart"] == {"cards": 33_000, "tricks": 4_650}
+    assert result["return_told_apart"] == {"cards": 33_034, "tricks": 4_654}
+
+
+def test_with_a_transcript_the_result_comes_last(beggar):
+    lines = beggar("play", "--seed", 7, "--transcript", "--trace", "--stack").out.splitlines()
+    assert lines[-1].startswith("Result")
+    assert "wins" not in "".join(lines[: lines.index("Trick 2")])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [[LONG_LOOP], [LOOP, "--transcript"], ["--seed", 1, "--players", 52, "--transcript"]],
+)
+def test_only_a_deal_may_be_wider_than_a_terminal(beggar, arguments):
+    lines = beggar("play", *arguments).out.splitlines()
+    assert [line for line in lines if len(line) > 80 and not line.startswith("Deal")] == []
+    assert not any(re.match(r" *(card|trick)s?\b", line) for line in lines)
+
+
+def test_names_seat_the_players_and_appear_wherever_they_do(beggar, tmp_path):
+    page = tmp_path / "game.HTML"
+    run = beggar("play", "--seed", 7, "--names", " Ann,Zoë  B , 3", "--transcript", "--plot", page)
+    assert str(shuffled(7, players=3)) in run.out
+    assert "Player" not in run.out
+    assert "  Zoë B plays the " in run.out
+    assert ">Zoë B<" in page.read_text("utf-8")
+    assert "Winner  Bo\n" in beggar("play", "--/J", "--names", "Al,Bo").out
+    assert beggar("play", "--names", "Al,Bo", "--json").json["names"] == ["Al", "Bo"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--players", 5], ["--deck", "J=8,Q=8,-=72"]])
+def test_a_stacked_pack_deals_the_same_game_with_the_same_cards(beggar, flags):
+    shown = beggar("play", "--seed", 7, "--stack", *flags).out
+    cards = re.findall(r"^ +[0-9]+\. (.*)", shown, re.MULTILINE)
+    first = beggar("play", "--seed", 7, "--stack", "--transcript", "--json", *flags).json
+    assert cards == first["stack"]
+    asked = ("--dealt", "last-on-top", "--transcript", "--json", *flags)
+    again = beggar("play", ", ".join(cards), *asked).json
+    assert (again["deal"], again["transcript"]) == (first["deal"], first["transcript"])
 
 
 def test_an_unseeded_run_prints_the_seed_that_repeats_it(beggar):
@@ -61,8 +112,7 @@ def test_sizes_and_names_keep_step_with_the_game(rules, players):
         sizes = hand_sizes(game)
         assert len(sizes) == game.cards + 1
         assert (sizes[0], sizes[-1]) == (tuple(map(len, hands)), tuple(map(len, game.hands)))
-        played = [step for step in steps(game) if step.event.kind in ("plays", "pays")]
-        assert all(step.name == step.event.cards for step in played)
+        assert all("".join(step.moved) == step.event.cards for step in steps(game))
 
 
 def test_json_holds_the_transcript_and_the_trace(beggar):
@@ -111,6 +161,12 @@ def test_a_saved_deck_is_a_real_pack_in_kingplayers_order(beggar, tmp_path):
     assert "--rules kingplayer" in beggar("play", theirs).err
 
 
+def test_a_flat_list_comes_with_a_note_on_how_it_was_taken(beggar):
+    flat = RECORD.replace("/", "")
+    assert "give --dealt" in beggar("play", flat).err
+    assert beggar("play", flat, "--dealt", "halves").err == ""
+
+
 def test_a_short_deck_plays_with_a_note(beggar):
     run = beggar("play", RECORD.replace("J", "", 1), "--json")
     assert run.json["status"] == "finished"
@@ -133,6 +189,15 @@ def test_a_short_deck_plays_with_a_note(beggar):
         ([RECORD, "--dealt", "last-on-top"], "leave --dealt out"),
         (["--dealt", "halves"], "--dealt"),
         (["J/---", "--save", "deck.json"], "dealt evenly"),
+        (["J/---", "--stack", "--plot", "game.html"], "dealt evenly"),
+        (["--plot", "game.htm"], ".html"),
+        (["--names", "Ann"], "as in Ann,Bob"),
+        (["--names", "Ann,,Bob"], "as in Ann,Bob"),
+        (["--names", "Ann,Ann"], "their own name"),
+        (["--names", "Ann,\x1b[2J"], "cannot be printed"),
+        (["--names", "Ann," + "b" * 25], "over 24"),
+        (["--names", "Ann,Bob", "--players", 3], "2 names for 3 players"),
+        ([RECORD, "--names", "A,B,C"], "3 names for 2 players"),
         (["--save", "deck.txt"], ".json"),
         (["--save", "a.json", "--csv", "a.json"], "named twice"),
         (["missing.json"], "no file"),
@@ -145,10 +210,12 @@ def test_bad_input_gets_one_line(beggar, tmp_path, monkeypatch, arguments, words
     assert not list(tmp_path.iterdir())
 
 
-def test_playing_and_verifying_a_little_load_nothing_heavy():
+def test_playing_and_verifying_a_little_load_nothing_heavy(tmp_path):
     script = (
         "import sys; from beggar.cli import run;"
         "assert run(['play', '--transcript', '--trace']) == run(['verify', '-']) == 0;"
+        "assert 'jinja2' not in sys.modules;"
+        f"assert run(['play', '--plot', {str(tmp_path / 'game.html')!r}]) == 0;"
         "assert not {'numpy', 'numba', 'rich', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run(

@@ -1,12 +1,20 @@
 """Results as text. Results go to stdout, and messages to stderr."""
 
 import json
+import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
 
+from beggar.formats.table import Table
+from beggar.formats.wording import counted as counted
 from beggar.game.engine import Game, Length
+
+WIDTH = 80
+_TIE = "\0"
+"""Stands for a space at which no line may break."""
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -17,8 +25,11 @@ def note(message: str) -> None:
     click.echo(message, err=True)
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+def wrapped(text: str, width: int = WIDTH) -> list[str]:
+    """Text in lines that fit. A deal stays whole, and a number stays with the word after it."""
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    tied = re.sub(r"(?<=[0-9]) (?=[a-z])|(?<=[0-9]:) ", _TIE, text)
+    return [line.replace(_TIE, " ") for given in tied.splitlines() for line in wrapper.wrap(given)]
 
 
 def duration(seconds: float) -> str:
@@ -45,25 +56,7 @@ def outcome(game: Game) -> str:
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    """Aligned columns that never wrap or cut, so that a deal can be copied from them."""
-    numeric = [any(isinstance(row[i], int | float) for row in rows) for i in range(len(header))]
-    lines = [list(header), *([_cell(value) for value in row] for row in rows)]
-    widths = [max(len(line[i]) for line in lines) for i in range(len(header))]
-    return "\n".join(
-        "  ".join(
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(line, widths, numeric, strict=True)
-        ).rstrip()
-        for line in lines
-    )
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:,.2f}"
-    if isinstance(value, int):
-        return f"{value:,}"
-    return "" if value is None else str(value)
+    return str(Table(header, rows))
 
 
 def facts(values: Mapping[str, str | None]) -> str:

@@ -1,13 +1,15 @@
 """A game told card by card, or trick by trick."""
 
 from collections import deque
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from beggar.formats.cards import FACES
-from beggar.game.engine import Event, Game, Position, play_trick, tricks_from
+from beggar.formats.pack import real_cards
+from beggar.formats.players import names_for
+from beggar.formats.wording import counted
+from beggar.game.engine import Event, Game, Position, Trick, play_trick
 from beggar.game.rules import PENALTY
+from beggar.game.told_apart import period_told_apart
 
 
 class Step(NamedTuple):
@@ -18,28 +20,42 @@ class Step(NamedTuple):
     cards: int
     """Played so far."""
     held: tuple[int, ...]
-    name: str
-    """The real card that was played, where known."""
+    owed: int
+    moved: tuple[str, ...]
+    """The real cards of the event: the one played, or the pile as it goes under the hand."""
+
+
+def _watched_tricks(game: Game) -> Iterator[tuple[Trick, list[Event]]]:
+    position = Position(game.deal.hands)
+    for _ in range(game.tricks):
+        events: list[Event] = []
+        trick = play_trick(position, game.rules, events.append)
+        yield trick, events
+        position = trick.after
+
+
+def pickup_order(size: int, game: Game) -> list[int]:
+    """The places in a pile, the first played being 0, as they go under the taker's hand."""
+    return sorted(range(size), reverse=game.rules.last_card_first)
 
 
 def steps(game: Game) -> Iterator[Step]:
     """Every event, to the end of the game or to the first position that comes back."""
-    position = Position(game.deal.hands)
-    hands = [deque(hand) for hand in game.deal.names or ([""] * len(h) for h in position.hands)]
-    cards = 0
-    for trick in range(1, game.tricks + 1):
-        events: list[Event] = []
-        position = play_trick(position, game.rules, events.append).after
+    hands = [deque(hand) for hand in real_cards(game.deal, game.rules)]
+    cards = owed = 0
+    for trick, (_, events) in enumerate(_watched_tricks(game), 1):
         pile: list[str] = []
         for event in events:
-            name = ""
-            if event.kind in ("plays", "pays"):
-                name = hands[event.seat].popleft()
-                pile.append(name)
+            moved: tuple[str, ...] = ()
+            if event.kind == "takes":
+                moved = tuple(pile[place] for place in pickup_order(len(pile), game))
+                hands[event.seat].extend(moved)
+            elif event.kind != "out":
+                moved = (hands[event.seat].popleft(),)
+                pile += moved
                 cards += 1
-            elif event.kind == "takes":
-                hands[event.seat].extend(pile[::-1] if game.rules.last_card_first else pile)
-            yield Step(event, trick, cards, tuple(map(len, hands)), name)
+                owed = PENALTY[event.cards] or max(owed - 1, 0)
+            yield Step(event, trick, cards, tuple(map(len, hands)), owed, moved)
 
 
 def hand_sizes(game: Game) -> list[tuple[int, ...]]:
@@ -51,53 +67,58 @@ def hand_sizes(game: Game) -> list[tuple[int, ...]]:
 
 def trace(game: Game) -> Iterator[dict[str, Any]]:
     """A record of each trick. Players count from 1, and `hands` is the table afterwards."""
-    leader = cards = 0
-    tricks = islice(tricks_from(Position(game.deal.hands), game.rules), game.tricks)
-    for number, trick in enumerate(tricks, 1):
+    cards = 0
+    for number, (trick, events) in enumerate(_watched_tricks(game), 1):
         cards += len(trick.pile)
         yield {
             "trick": number,
             "cards": cards,
-            "leader": leader + 1,
+            "leader": events[0].seat + 1,
             "pile": trick.pile,
-            "taker": trick.after.leader + 1 if trick.taken else None,
+            "taker": next((event.seat + 1 for event in events if event.kind == "takes"), None),
             "hands": list(trick.after.hands),
         }
-        leader = trick.after.leader
 
 
-def transcript(game: Game) -> Iterator[str]:
+def transcript(game: Game, names: Sequence[str] = ()) -> Iterator[str]:
     """The game in sentences, a line for each event."""
+    names = names_for(game.deal.players, names)
     sizes = ", ".join(str(len(hand)) for hand in game.deal.hands)
-    yield f"{game.deal.players} players are dealt {sizes} cards. Player 1 leads."
+    yield f"{game.deal.players} players are dealt {sizes} cards. {names[0]} leads."
     trick = 0
     for step in steps(game):
         if step.trick != trick:
             trick = step.trick
             yield f"Trick {trick}"
-        yield f"  Player {step.event.seat + 1} {_deed(step)}."
-    if game.period and game.lead_in:
-        yield (
-            f"After {_cards(game.cards)} the table is as it was before trick "
-            f"{game.lead_in.tricks + 1}, so the game never ends. The cycle starts at trick "
-            f"{game.lead_in.tricks + 1}, card {game.lead_in.cards + 1}, and comes round every "
-            f"{_cards(game.period.cards)}."
-        )
-    else:
-        yield f"Player {game.winner} wins after {_cards(game.cards)}."
+        yield f"  {names[step.event.seat]} {_deed(step)}."
+    yield ending(game, names)
+    if (apart := period_told_apart(game)) and apart != game.period:
+        yield f"Every single card is back in its place only every {counted(apart.cards, 'card')}."
+
+
+def ending(game: Game, names: Sequence[str]) -> str:
+    """Who wins, or why nobody does."""
+    if game.winner:
+        return f"{names[game.winner - 1]} wins after {counted(game.cards, 'card')}."
+    assert game.period and game.lead_in
+    return (
+        f"The game never ends. Its cycle starts at trick {game.lead_in.tricks + 1:,}, card "
+        f"{game.lead_in.cards + 1:,}, and brings the same pattern of ranks back every "
+        f"{counted(game.period.cards, 'card')}."
+    )
+
+
+def with_article(card: str) -> str:
+    """``the 8 of clubs``, but ``an 8`` and ``a Joker``."""
+    article = "the" if " of " in card else "an" if card[0] in "A8" else "a"
+    return f"{article} {card}"
 
 
 def _deed(step: Step) -> str:
-    kind, seat, cards = step.event
-    if kind == "out":
+    event, held = step.event, step.held[step.event.seat]
+    if event.kind == "out":
         return "has no cards and is out"
-    if kind == "takes":
-        return f"takes the pile of {_cards(len(cards))} and now holds {step.held[seat]}"
-    name = step.name or FACES.get(cards, "ordinary card")
-    article = "the" if " of " in name else "an" if name[0] in "Ao8" else "a"
-    demand = f": the next player owes {_cards(PENALTY[cards])}" if PENALTY[cards] else ""
-    return f"{kind} {article} {name} ({step.held[seat]} left){demand}"
-
-
-def _cards(number: int) -> str:
-    return f"{number:,} card{'' if number == 1 else 's'}"
+    if event.kind == "takes":
+        return f"takes the pile of {counted(len(step.moved), 'card')} and now holds {held}"
+    demand = f": the next player owes {counted(step.owed, 'card')}" if PENALTY[event.cards] else ""
+    return f"{event.kind} {with_article(*step.moved)} ({held} left){demand}"

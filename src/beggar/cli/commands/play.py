@@ -7,17 +7,21 @@ import click
 from click.core import ParameterSource
 
 from beggar.cli import graphs, options, render
+from beggar.cli.game_report import Report
 from beggar.errors import BeggarError
 from beggar.files import write_file
-from beggar.formats import transcript as telling
 from beggar.formats.claims import claim_of
 from beggar.formats.deal_file import read_entry
 from beggar.formats.deal_json import kingplayer_json
 from beggar.formats.notation import DEALT, deck_mismatch
+from beggar.formats.pack import real_cards, stacked
+from beggar.formats.players import names_for, read_names
 from beggar.game.deal import Deal
-from beggar.game.engine import Game, play
+from beggar.game.engine import play
 from beggar.game.rules import KINGPLAYER, Rules, get_rules
 from beggar.game.shuffle import get_seed, shuffled
+
+PAGE = ".html"
 
 dealt_option = click.option(
     "--dealt",
@@ -39,9 +43,15 @@ def was_given(option: str) -> bool:
 @options.players
 @options.seed
 @dealt_option
+@click.option("--names", metavar="A,B", help="What to call the players, as in Ann,Bob.")
 @click.option("--transcript", is_flag=True, help="Tell the game card by card.")
 @click.option("--trace", is_flag=True, help="Give one line for each trick.")
-@options.plot
+@click.option("--stack", is_flag=True, help="List how to stack a real pack to deal this game.")
+@click.option(
+    "--plot",
+    type=options.Output(PAGE, *options.PLOT_FORMATS),
+    help="Write a replay to watch (.html), or draw a graph (.png, .svg or .pdf).",
+)
 @options.csv
 @click.option(
     "--save", type=options.Output(".json"), help="Save the deal as a Kingplayer deck (.json)."
@@ -54,8 +64,10 @@ def command(
     players: int | None,
     seed: int | None,
     dealt: str,
+    names: str | None,
     transcript: bool,
     trace: bool,
+    stack: bool,
     plot: Path | None,
     csv: Path | None,
     save: Path | None,
@@ -69,11 +81,13 @@ def command(
     \b
     Examples:
       beggar play ---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---
+      beggar play --names Ann,Bob,Cy --plot game.html
       beggar play --seed 7 --players 4 --transcript
       beggar play "1: 7 Q 2 9  2: J 10 A 5" --trace
       beggar play deck.json --rules kingplayer --plot game.png
     """
     graphs.check_apart(*filter(os.path.isfile, source), plot, csv, save)
+    called = () if names is None else read_names(names)
     if source:
         if seed is not None:
             raise BeggarError("--seed shuffles a new deal: give a deal or a seed, not both")
@@ -82,27 +96,25 @@ def command(
         if was_given("dealt"):
             raise BeggarError("--dealt describes a given list of cards: give one, or leave it out")
         chosen, seed, notes = get_rules(rules, deck), get_seed(seed), []
-        deal = shuffled(seed, 0, deck=chosen.deck, players=2 if players is None else players)
-    game = play(deal, chosen)
+        players = (len(called) or 2) if players is None else players
+        deal = shuffled(seed, 0, deck=chosen.deck, players=players)
+    names_for(deal.players, called)  # refuses too many or too few
+    pack = stacked(deal, real_cards(deal, chosen)) if stack else []
+    report = Report(play(deal, chosen), seed, called, pack, transcript, trace)
+    if plot and plot.suffix.lower() == PAGE:
+        from beggar.page.replay import replay_page  # its template library is slow to load
+
+        write_file(plot, replay_page(report.game, called))
+        plot = None
     if save:
-        write_file(save, kingplayer_json(game))
+        write_file(save, kingplayer_json(report.game))
     for note in notes:
         render.note(note)
-    with graphs.written("game", game, plot, csv):
+    with graphs.written("game", report.game, plot, csv):
         if as_json:
-            result = game.to_json(seed)
-            if transcript:
-                result["transcript"] = list(telling.transcript(game))
-            if trace:
-                result["trace"] = list(telling.trace(game))
-            render.print_json(result)
+            render.print_json(report.to_json())
         else:
-            parts = [_summary(game, seed)]
-            if trace:
-                parts.append(_trace(game))
-            if transcript:
-                parts.append("\n".join(telling.transcript(game)))
-            click.echo("\n\n".join(parts))
+            click.echo(report.to_text())
 
 
 def _given(
@@ -122,26 +134,11 @@ def _given(
     notes = []
     if mismatch := deck_mismatch(entry.deal, rules.deck):
         notes.append(f"Note: this is not the full deck: {mismatch}.")
+    if entry.dealt == "halves" and not was_given("dealt"):
+        notes.append(
+            "Note: the cards were cut into a stretch for each player; "
+            "if they were dealt in turn, give --dealt."
+        )
     if "placecount" in entry.facts and not saved.rules and not was_given("rules"):
         notes.append(f"Note: Kingplayer's own count for this deck needs --rules {KINGPLAYER.name}.")
     return entry.deal, rules, notes
-
-
-def _summary(game: Game, seed: int | None) -> str:
-    lines = {
-        "Deal": str(game.deal),
-        "Rules": game.rules.name,
-        "Seed": "" if seed is None else str(seed),
-        "Result": render.outcome(game),
-    }
-    if game.period:
-        lines["Return"] = f"after {render.length(game)}, to {game.last_position}"
-    else:
-        lines["Hands"] = "  ".join(f"{n}: {hand}" for n, hand in enumerate(game.hands, 1) if hand)
-        lines["Pile"] = game.pile
-    return "\n".join(f"{label:<8}{text}" for label, text in lines.items() if text)
-
-
-def _trace(game: Game) -> str:
-    rows = [{**trick, "hands": "/".join(trick["hands"])} for trick in telling.trace(game)]
-    return render.table(list(rows[0]), [list(row.values()) for row in rows])

@@ -1,0 +1,25 @@
+"""Filling a template. Whatever goes in is escaped, so a user's text stays text."""
+
+from functools import cache
+
+import jinja2
+
+from beggar.formats.wording import counted
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("beggar.page"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["counted"] = counted
+    return environment
+
+
+def filled(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(values)

@@ -1,0 +1,104 @@
+// What the buttons, the keys and the slider do.
+
+const LONGEST_GLIDE = 450; // milliseconds
+const MOST_STEPS_A_SECOND = 20;
+const KEYS = {
+  " ": "play",
+  ArrowLeft: "card-back",
+  ArrowRight: "card-on",
+  PageUp: "card-back", // these two are what a presenter's clicker sends
+  PageDown: "card-on",
+  Home: "to-start",
+  End: "to-end",
+  h: "turn-hands",
+  r: "show-result",
+};
+const SHIFTED_KEYS = { ArrowLeft: "trick-back", ArrowRight: "trick-on", H: "turn-hands", R: "show-result" };
+
+const button = (action) => find(`[data-action=${action}]`);
+const isPressed = (action) => button(action).getAttribute("aria-pressed") === "true";
+
+let table = new Table();
+let timer = null;
+
+function show() {
+  const revealed = isPressed("show-result") || table.moment >= moves.length;
+  find("#table").classList.toggle("face-down", !isPressed("turn-hands"));
+  for (const seat of seats) find(".hand", seat).setAttribute("aria-hidden", !isPressed("turn-hands"));
+  find("#result").hidden = !revealed;
+  uncoverGraph(revealed ? moves.length : table.moment);
+  showTable(table);
+}
+
+function goTo(moment, glide = 0) {
+  table = table.at(Math.max(0, Math.min(moment, lastMoment)));
+  if (glide) gliding(show, glide);
+  else show();
+}
+
+function stepTo(moment, glide = LONGEST_GLIDE) {
+  pause();
+  goTo(moment, glide);
+}
+
+function showPlayButton(icon, caption) {
+  find("use", button("play")).setAttribute("href", icon);
+  find("span", button("play")).textContent = caption;
+}
+
+function pause() {
+  clearTimeout(timer);
+  timer = null;
+  showPlayButton("#paused", "Play");
+}
+
+function play() {
+  if (table.moment === lastMoment) goTo(0);
+  showPlayButton("#playing", "Pause");
+  playOn();
+}
+
+function playOn() {
+  const speed = Number(find("#speed").value);
+  const stride = Math.ceil(speed / MOST_STEPS_A_SECOND);
+  const wait = (1000 * stride) / speed;
+  timer = setTimeout(playOn, wait);
+  goTo(table.moment + stride, stride === 1 ? Math.min(wait, LONGEST_GLIDE) : 0);
+  if (table.moment === lastMoment) pause();
+}
+
+function toggle(action) {
+  button(action).setAttribute("aria-pressed", !isPressed(action));
+  show();
+}
+
+const ACTIONS = {
+  "play": () => (timer ? pause() : play()),
+  "card-back": () => stepTo(table.moment - 1),
+  "card-on": () => stepTo(table.moment + 1),
+  "trick-back": () => stepTo(trickBoundary(table.moment, -1)),
+  "trick-on": () => stepTo(trickBoundary(table.moment, +1)),
+  "to-start": () => stepTo(0, 0),
+  "to-end": () => stepTo(moves.length, 0),
+  "turn-hands": () => toggle("turn-hands"),
+  "show-result": () => toggle("show-result"),
+};
+
+for (const each of document.querySelectorAll("[data-action]")) {
+  each.addEventListener("click", ACTIONS[each.dataset.action]);
+}
+
+document.addEventListener("keydown", (event) => {
+  const action = (event.shiftKey ? SHIFTED_KEYS : KEYS)[event.key];
+  const takenByBrowser = event.altKey || event.ctrlKey || event.metaKey;
+  const takenByFocus = event.target.matches(event.key === " " ? "select, button, summary" : "select");
+  if (!action || takenByBrowser || takenByFocus) return;
+  event.preventDefault();
+  ACTIONS[action]();
+});
+
+find("#slider").max = moves.length;
+find("#slider").addEventListener("input", (event) => stepTo(event.target.valueAsNumber, 0));
+
+drawGraph();
+show();

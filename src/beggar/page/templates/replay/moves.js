@@ -1,0 +1,65 @@
+// The recorded moves, and where they leave the cards. No rule of the game is known here.
+// A "moment" is the number of moves made so far. A card is its element on the page.
+
+const find = (selector, within = document) => within.querySelector(selector);
+const seats = [...document.querySelectorAll(".seat")];
+const dealt = seats.map((seat) => [...seat.querySelectorAll(".card")]);
+
+const record = JSON.parse(find("#record").textContent);
+const moves = record.moveNumbers.map((number) => record.distinctMoves[number]);
+const { cycleStart, winner } = record;
+const loops = cycleStart !== null;
+const period = moves.length - cycleStart;
+const lastMoment = loops ? Infinity : moves.length;
+
+/** How often a loop has gone back to the start of its cycle by this moment. */
+function roundsDone(moment) {
+  return moment > moves.length ? Math.ceil((moment - moves.length) / period) : 0;
+}
+
+/** The same moment in a loop's first round. */
+function inFirstRound(moment) {
+  return moment - roundsDone(moment) * period;
+}
+
+/** The move that leads to a moment; none before the start or after the end. */
+function moveInto(moment) {
+  return moment <= lastMoment ? moves[inFirstRound(moment) - 1] : undefined;
+}
+
+/** The nearest moment between two tricks, going back (-1) or on (+1). */
+function trickBoundary(moment, direction) {
+  do moment += direction;
+  while (moveInto(moment) && moveInto(moment).kind !== "takes");
+  return moment;
+}
+
+class Table {
+  moment = 0;
+  hands = dealt.map((hand) => [...hand]);
+  pile = [];
+  out = new Set();
+  cardsPlayed = 0;
+  tricksTaken = 0;
+
+  /** The table at a moment. The way back is to deal again and go forward. */
+  at(moment) {
+    const table = moment < this.moment ? new Table() : this;
+    while (table.moment < moment) table.makeMove();
+    return table;
+  }
+
+  makeMove() {
+    const move = moveInto(++this.moment);
+    const hand = this.hands[move.seat];
+    if (move.kind === "takes") {
+      hand.push(...move.order.map((place) => this.pile[place]));
+      this.pile = [];
+      this.tricksTaken++;
+    } else {
+      this.pile.push(hand.shift());
+      this.cardsPlayed++;
+    }
+    for (const seat of move.out) this.out.add(seat);
+  }
+}

@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open some HTML as a file. It must raise no error, and ask for nothing else."""
+    file, faults = tmp_path / "page.html", []
+    page = browser.new_page(reduced_motion="reduce", offline=True)
+    page.on("pageerror", faults.append)
+    page.on("request", lambda asked: asked.url == file.as_uri() or faults.append(asked.url))
+
+    def load(html):
+        file.write_text(html, "utf-8")
+        page.goto(file.as_uri())
+        return page
+
+    yield load
+    page.close()
+    assert faults == []
