@@ -131,6 +131,15 @@ def test_the_trace_has_a_line_for_each_trick(beggar):
     ]
 
 
+def test_the_payer_may_lead_after_another_has_taken_the_pile(beggar):
+    asked = ("play", "J-/---", "--rules", "standard,lead=payer", "--deck", "J=1,-=4")
+    first, second, *_ = beggar(*asked, "--trace", "--json").json["trace"]
+    assert (first["leader"], first["taker"], second["leader"]) == (1, 1, 2)
+    out = beggar(*asked, "--transcript").out
+    assert "Rules   standard,lead=payer\nDeck    J=1,-=4\n" in out
+    assert "Player 1 takes the pile of 2 cards and now holds 3.\nTrick 2\n  Player 2 plays" in out
+
+
 def test_csv_has_the_hand_sizes(beggar, tmp_path):
     beggar("play", "J/--", "--csv", tmp_path / "sizes.csv")
     assert (tmp_path / "sizes.csv").read_text().split()[:4] == [

@@ -11,7 +11,8 @@ from beggar.game.rules import STANDARD, get_rules
     ("rules", "deck", "pack", "copies"),
     [
         ("standard", None, FRENCH, {1: 52}),
-        ("camicia", None, ITALIAN, {1: 40}),
+        ("bataille", None, FRENCH, {1: 52, 2: 1}),
+        ("camicia,lead=payer", None, ITALIAN, {1: 40}),
         ("camicia", "J=4,A=4", FRENCH, {1: 8}),
         ("standard", "J=8,Q=8,K=8,A=8,-=73", FRENCH, {2: 51, 3: 1}),
     ],

@@ -70,7 +70,8 @@ def drag(page, share):
 
 
 @pytest.mark.parametrize(
-    ("players", "rules"), [(2, "standard"), (5, "kingplayer"), (52, "standard"), (3, "camicia")]
+    ("players", "rules"),
+    [(2, "bataille"), (5, "kingplayer"), (52, "standard"), (3, "camicia,lead=payer")],
 )
 def test_stepping_dragging_and_going_back_show_the_engines_cards(show, players, rules):
     game = shuffled_game(players, rules)

@@ -7,6 +7,7 @@ from typing import Any
 from beggar.cli import render
 from beggar.formats.transcript import trace, transcript
 from beggar.game.engine import Game, Length
+from beggar.game.rules import get_rules
 from beggar.game.told_apart import period_told_apart
 
 _LABEL_WIDTH = 8
@@ -54,9 +55,11 @@ class Report:
         return "\n\n".join(filter(None, parts))
 
     def _setting(self) -> dict[str, str]:
+        rules = self.game.rules
         return {
             "Deal": str(self.game.deal),
-            "Rules": self.game.rules.name,
+            "Rules": str(rules),
+            "Deck": "" if rules.deck == get_rules(str(rules)).deck else str(rules.deck),
             "Seed": "" if self.seed is None else str(self.seed),
             "Names": ", ".join(self.names),
         }

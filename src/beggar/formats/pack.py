@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 from beggar.errors import BeggarError
 from beggar.game.deal import Deal
-from beggar.game.rules import CAMICIA, ORDINARY, Rules
+from beggar.game.rules import CAMICIA, JOKER, ORDINARY, Rules
 
 Names = tuple[tuple[str, ...], ...]
 """For each hand, its cards from the top."""
@@ -28,7 +28,7 @@ def _pack(suits: Iterable[str], ranks: Mapping[str, str]) -> dict[str, list[str]
 FRENCH: Pack = _pack(
     ("spades", "hearts", "diamonds", "clubs"),
     {ORDINARY: "2 3 4 5 6 7 8 9 10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"},
-) | {"X": ["Joker"]}
+) | {JOKER: ["Joker"]}
 ITALIAN: Pack = _pack(
     ("coins", "cups", "swords", "batons"),
     {ORDINARY: "4 5 6 7 Knave Knight King", "J": "Ace", "Q": "2", "K": "3"},

@@ -75,7 +75,7 @@ def trace(game: Game) -> Iterator[dict[str, Any]]:
             "cards": cards,
             "leader": events[0].seat + 1,
             "pile": trick.pile,
-            "taker": next((event.seat + 1 for event in events if event.kind == "takes"), None),
+            "taker": None if trick.taker is None else trick.taker + 1,
             "hands": list(trick.after.hands),
         }
 

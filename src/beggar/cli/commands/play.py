@@ -129,7 +129,7 @@ def _given(
         raise BeggarError("this deal already says who holds which card: leave --dealt out")
     saved = claim_of(entry.facts)
     rules = get_rules(name, deck) if was_given("rules") else get_rules(saved.rules or name, deck)
-    if saved.deck and not deck and rules.name == saved.rules:
+    if saved.deck and not deck and str(rules) == saved.rules:
         rules = get_rules(rules, saved.deck)
     notes = []
     if mismatch := deck_mismatch(entry.deal, rules.deck):

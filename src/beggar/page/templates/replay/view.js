@@ -2,6 +2,7 @@
 
 const names = seats.map((seat) => find(".name", seat).textContent);
 const MOST_LARGE_SEATS = 8;
+const MOST_NAMED = 2;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 const counted = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
@@ -53,9 +54,12 @@ function whatHappened(move, table) {
     move.kind === "takes"
       ? `the pile of ${counted(move.order.length, "card")}`
       : table.pile.at(-1).getAttribute("aria-label");
-  const leaving = move.out.length > 2 ? [`${move.out.length} players are out.`]
-    : move.out.map((seat) => `${names[seat]} is out.`);
-  return [`${names[move.seat]} ${move.kind} ${cards}.`, ...leaving].join(" ");
+  return `${names[move.seat]} ${move.kind} ${cards}.\n${whoLeaves(move.out)}`.trim();
+}
+
+function whoLeaves(out) {
+  if (out.length > MOST_NAMED) return `${out.length} players are out.`;
+  return out.map((seat) => `${names[seat]} is out.`).join(" ");
 }
 
 function whatComes(move, last) {
