@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -17,9 +18,13 @@ def test_the_whole_study_in_small(beggar, tmp_path):
     assert [row["players"] for row in result["by_players"]] == list(range(2, 53))
 
     summary = (tmp_path / "out" / "summary.txt").read_text()
+    index = (tmp_path / "out" / "index.html").read_text("utf-8")
+    linked = set(re.findall(r'(?:href|src)="([^":]+)"', index))
+    assert linked == set(result["files"]) - {"index.html", "summary.txt"}
     for row, mean in zip(result["table"], (243, 309, 339), strict=True):
         assert row["mean"] == pytest.approx(mean, abs=4 * row["standard_error"])
         assert f"{row['mean']:.2f}" in summary
+        assert f"<td>{row['mean']:.2f}</td>" in index
 
     decks = {"kingplayer-shortest": 33, "kingplayer-longest": 3110}
     for goal, settings in {
@@ -32,6 +37,7 @@ def test_the_whole_study_in_small(beggar, tmp_path):
     for name, cards in decks.items():
         assert beggar("play", tmp_path / "out" / f"{name}.json", "--json").json["cards"] == cards
         assert (tmp_path / "out" / f"{name}.txt").read_text().endswith(f"{cards:,} cards.\n")
+        assert f"after {cards:,} cards" in (tmp_path / "out" / f"{name}.html").read_text("utf-8")
 
 
 def test_a_stopped_study_keeps_what_is_done(tmp_path, monkeypatch):

@@ -22,6 +22,7 @@ from beggar.game.rules import KINGPLAYER, MAX_PLAYERS
 from beggar.game.shuffle import get_seed, shuffled
 from beggar.jobs.search import search
 from beggar.jobs.sweep import sweep
+from beggar.page.replay import replay_page
 from beggar.results import graph_data
 from beggar.results.distribution import Distribution
 from beggar.results.search_result import SearchResult
@@ -33,6 +34,7 @@ ITS_TABLE = {2: (35, 2620, 223), 3: (46, 2912, 284), 4: (47, 2498, 312)}
 _ITS_GAMES = [record.game for record in PUBLISHED if record.by == "Benton"]
 ITS_FINDS = dict(zip(("shortest", "longest"), _ITS_GAMES, strict=True))
 SUMMARY = "summary.txt"
+INDEX = "index.html"
 
 _GENERATIONS = {"shortest": 50, "longest": 2000}
 _COUNTS = range(2, MAX_PLAYERS + 1)
@@ -64,6 +66,7 @@ class Study:
         self.write_graph(name, plot.game_figure(game), graph_data.game_csv(game))
         self.write(f"{name}.txt", "\n".join(transcript(game)) + "\n")
         self.write(f"{name}.json", kingplayer_json(game))
+        self.write(f"{name}.html", replay_page(game))
 
     def to_json(self) -> dict[str, Any]:
         """The result as `beggar study --json` prints it."""

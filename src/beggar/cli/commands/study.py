@@ -9,6 +9,7 @@ import click
 
 from beggar.cli import options, render, waiting
 from beggar.errors import quoted
+from beggar.formats.table import Table
 
 if TYPE_CHECKING:
     from beggar.jobs.study import Study
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 def command(folder: Path, games: int, seed: int | None, workers: int | None, as_json: bool) -> int:
     """Rerun Kingplayer's study into a folder.
 
-    Writes its table, graphs, transcripts and both genetic searches, in about a minute. FOLDER is
-    made if need be, and files of the same names in it are replaced.
+    Writes its table, graphs, replays and both genetic searches, with an index.html that shows
+    them. FOLDER is made if need be, and files of the same names in it are replaced.
 
     \b
     Examples:
@@ -38,26 +39,31 @@ def command(folder: Path, games: int, seed: int | None, workers: int | None, as_
       beggar study quick --games 10k
     """
     with waiting.ctrl_c() as stop, waiting.progress_bar(100, "Studying") as progress:
-        from beggar.jobs.study import SUMMARY, run_study
+        from beggar.jobs.study import INDEX, SUMMARY, run_study
+        from beggar.page.study import study_page
 
         study = run_study(folder, games, seed=seed, workers=workers, progress=progress, stop=stop)
-    text = _describe(study)
+    parts = _describe(study)
+    text = "\n\n".join(
+        "\n".join(render.wrapped(part)) if isinstance(part, str) else str(part) for part in parts
+    )
     study.write(SUMMARY, text + "\n")
+    study.write(INDEX, study_page(parts, study.files))
     if as_json:
         render.print_json(study.to_json())
     else:
         click.echo(text)
-    render.note(f"Wrote {render.counted(len(study.files), 'file')} into {quoted(folder, 200)}.")
+    render.note(f"Wrote {len(study.files)} files: start with {quoted(folder / INDEX, 200)}.")
     return 0 if study.complete else waiting.INTERRUPTED
 
 
-def _describe(study: Study) -> str:
+def _describe(study: Study) -> list[str | Table]:
     from beggar.jobs.study import ITS_FINDS, ITS_TABLE
     from beggar.results.graph_data import players_rows
 
-    parts = [
-        f"Kingplayer's study, by: beggar study FOLDER --seed {study.seed} --games {study.games}\n"
-        "Lengths are in cards, under the kingplayer rules. Its own figures are in brackets."
+    parts: list[str | Table] = [
+        f"Repeat with: beggar study FOLDER --seed {study.seed} --games {study.games}\n"
+        "Lengths are in cards, under the kingplayer rules. In brackets: Kingplayer's own."
     ]
     if study.table:
         rows = []
@@ -67,14 +73,14 @@ def _describe(study: Study) -> str:
             its = [f"({figure:,})" for figure in ITS_TABLE[result.players]]
             rows.append((result.players, result.games, least, its[0], most, its[1], mean, its[2]))
         header = ("Players", "Games", "Shortest", "", "Longest", "", "Mean", "")
-        parts.append(render.table(header, rows))
+        parts.append(Table(header, rows))
         parts.append("Its table dates from before it fixed a bug that ended games early.")
     if finds := [
         (goal, found.games, best.cards, f"({ITS_FINDS[goal].cards:,})", best.deal)
         for found in study.searches
         if (best := found.best) and (goal := found.settings.goal)
     ]:
-        parts.append(render.table(("Genetic", "Games", "Best", "", "Deal"), finds))
+        parts.append(Table(("Genetic", "Games", "Best", "", "Deal"), finds))
     if study.by_players:
         first, last = study.by_players[0], study.by_players[-1]
         parts.append(
@@ -83,4 +89,4 @@ def _describe(study: Study) -> str:
         )
     if not study.complete:
         parts.append("Stopped early: the rest was not run.")
-    return "\n\n".join(parts)
+    return parts
