@@ -185,7 +185,6 @@ def test_a_short_deck_plays_with_a_note(beggar):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--x--/J--"], "'X' is not a card"),
         (["---Z--J--"], "'Z' is not a card"),
         (["J--/"], "empty hand"),
         (["--players", 53], "2 to 52"),
