@@ -4,10 +4,16 @@ import csv
 import io
 import os
 import secrets
-from collections.abc import Collection, Iterable, Sequence
+import shutil
+import stat
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from beggar.errors import BeggarError, quoted
+
+_SQLITE_MARK = b"SQLite format 3\0"
+_WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def get_path(file: object) -> Path:
@@ -16,16 +22,33 @@ def get_path(file: object) -> Path:
     return Path(file)
 
 
+def is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
+
+
 def check_output(path: Path, suffixes: Collection[str] = ()) -> None:
     """Refuse, before any work is done, a file that could not be written after it."""
     name = quoted(path, 200)
     if suffixes and path.suffix.lower() not in suffixes:
         raise BeggarError(f"cannot tell the format of {name}: end it in {', '.join(suffixes)}")
+    check_writable(path)
+    if os.access(path, os.R_OK) and is_database(path):
+        raise BeggarError(f"that would overwrite the store {name}: name another file")
+
+
+def check_writable(path: Path) -> None:
+    name = quoted(path, 200)
     try:
-        if path.exists() and not path.is_file():
-            raise BeggarError(f"{name} is not a plain file: name a file to write")
         if not path.parent.is_dir():
             raise BeggarError(f"the folder of {name} does not exist: create it first")
+        with suppress(FileNotFoundError):
+            mode = path.stat().st_mode
+            if not stat.S_ISREG(mode):
+                raise BeggarError(f"{name} is not a plain file: name a file to write")
+            # A rename would replace such a file without asking.
+            if not (mode & _WRITE_BITS and os.access(path, os.W_OK)):
+                raise BeggarError(f"{name} is write-protected: name another file, or allow writing")
         probe = _draft(path.resolve())
         probe.touch()
         probe.unlink()
@@ -37,22 +60,31 @@ def _draft(target: Path) -> Path:
     return target.with_name(f".beggar-{secrets.token_hex(6)}.part")
 
 
+@contextmanager
+def replacing(target: Path, draft: Path) -> Iterator[None]:
+    """Rename the draft that the body writes, so that a failure leaves the target as it was."""
+    draft.unlink(missing_ok=True)
+    try:
+        yield
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def write_file(path: Path, content: bytes | str) -> None:
-    """Write beside the target and rename, so that a failure leaves the old file as it was."""
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = _draft(target)
     try:
-        with draft.open("xb") as file:
+        with replacing(target, draft), draft.open("xb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
     except OSError as error:
         raise BeggarError(
             f"cannot write {quoted(path, 200)}: {error.strerror}; make room or choose another place"
         ) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -91,8 +91,7 @@ def remove(worker, client):
 
 
 def stored_games(path):
-    with Store.for_reading(path) as store:
-        return sum(run.games for run in store.runs())
+    return sum(saved.run.games for saved in Store.for_reading(path).held)
 
 
 def test_small_tasks_come_in_order_and_in_few_batches(pool, submitted):

@@ -88,7 +88,7 @@ def test_leaving_short_games_on_the_workers_changes_nothing(monkeypatch):
     monkeypatch.setattr(Rankings, "offer", lambda *given: offered.append(offer(*given)))
     results = []
     for seconds in (1e9, -1):  # how often the floor rises
-        monkeypatch.setattr("beggar.jobs.searching._REPORT_EVERY", seconds)
+        monkeypatch.setattr("beggar.jobs.saving.REPORT_EVERY", seconds)
         offered.clear()
         results.append((untimed(job().to_json()), len(offered)))
     (never, many), (always, few) = results

@@ -47,9 +47,22 @@ def test_the_tail_fit_predicts_the_far_tail():
 
 
 def test_a_stopped_run_equals_a_run_of_that_many_games():
-    stopped = simulate(1e12, seed=3, stop=lambda: True)
+    told = []
+    stopped = simulate(1e12, seed=3, progress=told.append, stop=lambda: bool(told))
     assert 0 < stopped.games < 1e7
     assert stopped == simulate(stopped.games, seed=3)
+
+
+def test_a_timed_simulation_resumes_from_its_store_with_its_seed(beggar, tmp_path):
+    store = tmp_path / "lengths.db"
+    first = beggar("simulate", "--games", 1000, "--store", store, "--json").json
+    timed = beggar("simulate", "--time", 0.1, "--store", store, "--json")
+    assert (timed.code, timed.json["seed"]) == (0, first["seed"])
+    assert f"--seed {first['seed']} --games {timed.json['games']}" in timed.err
+    games = timed.json["games"] + 1000
+    assert simulate(games, store=store) == simulate(games, seed=first["seed"])
+    assert beggar("simulate", "--players", 3, "--store", store).refused("beggar simulate --seed")
+    assert beggar("simulate", "--players", "2-3", "--store", store).refused("one number")
 
 
 def test_gentilinis_deck(beggar):
@@ -83,8 +96,8 @@ def test_no_game_is_shorter_than_the_bound(rules):
 
 def test_an_enumeration_resumes(tmp_path):
     deck, store = "J=2,Q=2,K=2,-=14", tmp_path / "all.db"
-    part = enumerate_deals(deck, store=store, stop=lambda: True)
-    told = []
+    before, told = [], []
+    part = enumerate_deals(deck, store=store, progress=before.append, stop=lambda: bool(before))
     whole = enumerate_deals(deck, store=store, progress=told.append)
     assert 0 < part.games < told[0]
     assert whole == enumerate_deals(deck) == enumerate_deals(deck, store=store)

@@ -16,6 +16,7 @@ import pytest
 from beggar import BeggarError, search
 from beggar.results.store import FORMAT, Store
 
+PAGE = 4096
 QUICK = ("search", "longest", "--keep", 5, "--games", 50_000)
 FORMAT_1 = Path(__file__).parents[1] / "released/305a19a/genetic.db"
 
@@ -39,8 +40,7 @@ def start(*arguments, **options):
 
 
 def stored_games(path):
-    with Store.for_reading(path) as opened:
-        return sum(run.games for run in opened.runs())
+    return sum(saved.run.games for saved in Store.for_reading(path).held)
 
 
 def wait_for_games(process, path, more_than):
@@ -113,7 +113,7 @@ def sql(path, statement):
         (lambda path: (path.unlink(), sql(path, "CREATE TABLE mine (x)")), "not a beggar store"),
         (lambda path: sql(path, f"PRAGMA user_version = {FORMAT + 1}"), "upgrade"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
-        (lambda path: sql(path, "UPDATE finds SET cards = 9000"), "damaged"),
+        (lambda path: sql(path, "UPDATE runs SET run = replace(run, 'J', 'Q')"), "damaged"),
         (lambda path: sql(path, "UPDATE runs SET checkpoint = x'00'"), "damaged"),
     ],
 )
@@ -142,7 +142,7 @@ def test_a_store_does_not_grow_with_the_search(tmp_path, monkeypatch):
             "longest", strategy="genetic", population=20, keep=3, seed=1, games=games, store=path
         )
         sizes.append(path.stat().st_size)
-    assert sizes[1] <= sizes[0]
+    assert sizes[1] <= sizes[0] + PAGE
 
 
 @pytest.mark.parametrize("name", ["finds.txt", "finds.csv"])

@@ -74,6 +74,10 @@ class Cluster:
         self._answered = -math.inf
         self._unanswered_since: float | None = None
 
+    @property
+    def workers(self) -> int:
+        return len(self._threads)
+
     def map(
         self,
         work: Callable[..., Result],

@@ -1,33 +1,78 @@
 """Running tasks on this machine. The kernels release the GIL, so threads use every core."""
 
-import os
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from itertools import islice
+from queue import SimpleQueue
 from typing import Any
 
 from beggar.arguments import get_count
-from beggar.backends.base import Merge, Result
+from beggar.backends.base import Merge, Result, Stop
+from beggar.kernels.abandoning import abandon_when, check_abandoned
 
 MAX_WORKERS = 1024
+POLL = 0.05
+"""Seconds between two looks at whether to stop."""
+_AHEAD = 4
 
 
 def all_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Those that this process may use, within its container's quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 def get_workers(workers: object) -> int:
-    return all_cores() if workers is None else get_count(workers, "workers", MAX_WORKERS)
+    """More threads than cores would gain nothing, and starve the one that has to stop them."""
+    asked = MAX_WORKERS if workers is None else get_count(workers, "workers", MAX_WORKERS)
+    return min(asked, all_cores())
+
+
+class Background:
+    """Threads that nobody waits for, unlike those of a `ThreadPoolExecutor`."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._calls: SimpleQueue[Any] = SimpleQueue()
+        self._closed = threading.Event()
+        for _ in range(threads):
+            threading.Thread(target=self._serve, name="beggar", daemon=True).start()
+
+    def submit(self, work: Callable[..., Result], *arguments: Any) -> Future[Result]:
+        future: Future[Result] = Future()
+        self._calls.put((future, work, arguments))
+        return future
+
+    def close(self) -> None:
+        """Abandon whatever is unfinished, which then ends at its next `check_abandoned`."""
+        self._closed.set()
+        for _ in range(self.threads):
+            self._calls.put(None)
+
+    def _serve(self) -> None:
+        abandon_when(self._closed)
+        for future, work, arguments in iter(self._calls.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    check_abandoned()
+                    future.set_result(work(*arguments))
+                except BaseException as error:
+                    future.set_exception(error)
 
 
 class Threads:
-    """A `base.Pool`."""
+    """A `base.Pool`. Told to stop, it still waits for its first task, for a result to show."""
 
-    def __init__(self, executor: ThreadPoolExecutor, workers: int) -> None:
-        self._executor, self._ahead = executor, 4 * workers
+    def __init__(self, background: Background, stop: Stop) -> None:
+        self._background, self._stop = background, stop
+        self._has_given = False
+
+    @property
+    def workers(self) -> int:
+        return self._background.threads
 
     def map(
         self,
@@ -35,13 +80,15 @@ class Threads:
         tasks: Iterable[tuple[Any, ...]],
         merge: Merge[Result] | None = None,
     ) -> Generator[Result, None, None]:
-        futures = (self._executor.submit(work, *task) for task in tasks)
-        under_way: deque[Future[Result]] = deque(islice(futures, self._ahead))
+        futures = (self._background.submit(work, *task) for task in tasks)
+        under_way: deque[Future[Result]] = deque(islice(futures, _AHEAD * self.workers))
         try:
-            while under_way:
-                result = under_way.popleft().result()
-                under_way.extend(islice(futures, 1))
-                yield result
+            while under_way and not (self._has_given and self._stop()):
+                check_abandoned()
+                if wait([under_way[0]], POLL).done:
+                    under_way.extend(islice(futures, 1))
+                    self._has_given = True
+                    yield under_way.popleft().result()
         finally:
             for future in under_way:
                 future.cancel()

@@ -6,12 +6,24 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from beggar.cli import render
+import click
+
+from beggar.cli import options, render
 
 INTERRUPTED = 130
 """The exit code of a job that Ctrl-C ended before it was done."""
 _LOG_EVERY = 60
+
+time_option = click.option(
+    "--time", "seconds", type=options.Duration(), help="Stop after this long, as in 30, 10m or 2h."
+)
+store_option = click.option(
+    "--store",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the progress in an SQLite file; the same command resumes.",
+)
 
 
 @contextmanager
@@ -37,7 +49,7 @@ def ctrl_c() -> Iterator[Callable[[], bool]]:
 
 
 @contextmanager
-def progress_bar(total: int, label: str = "Playing") -> Iterator[Callable[[int], None]]:
+def progress_bar(total: int | None, label: str = "Playing") -> Iterator[Callable[[int], None]]:
     """A bar that goes when the job ends. Only a terminal shows it."""
     if not sys.stderr.isatty():
         yield lambda _: None

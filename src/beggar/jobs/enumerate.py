@@ -1,16 +1,19 @@
 """Measuring every deal of a small deck."""
 
+import math
 from typing import Any
 
 from beggar.arguments import check_callbacks
 from beggar.backends.base import Stop, never
+from beggar.backends.choice import Hardware
 from beggar.errors import BeggarError
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
-from beggar.jobs.saving import StoreFile
-from beggar.jobs.tallying import Progress, measure
+from beggar.jobs.saving import StoreFile, carry_out
+from beggar.jobs.tallying import Progress, Tallying, distribution_of, telling_games
 from beggar.kernels.dealing.streams import Ordered
 from beggar.results.distribution import Distribution
-from beggar.results.runs import Run, Settings
+from beggar.results.runs import Run, SavedRun, Settings
+from beggar.results.store import Store
 
 MAX_DEALS = 10**15
 """Enumerating more would take a GPU for weeks, or a core for years."""
@@ -40,12 +43,19 @@ def enumerate_deals(
 
     Args:
         deck: The cards, as in ``"J=2,Q=2,K=2,-=14"``.
-        store: A file that keeps the progress, so that the same call resumes.
-        rules, players, workers, client, backend, progress, stop: As for `simulate`.
+        rules, players, store, workers, client, backend, progress, stop: As for `simulate`.
     """
     rules = get_rules(rules, deck)
     check_enumerable(rules.deck)
     players = len(rules.deck.hand_sizes(players))
     check_callbacks(progress, stop)
-    run, deals = Run(Settings("enumerate", rules, players), None), Ordered(rules, players)
-    return measure(run, deals, rules.deck.deals, store, workers, client, backend, progress, stop)
+    hardware = Hardware(backend, workers, client)
+    hardware.processor.check_game(rules, players)
+
+    def begin(kept: Store | None) -> Tallying:
+        settings = Settings("enumerate", rules, players)
+        saved = (kept and kept.resume(settings, None)) or SavedRun(Run(settings, None))
+        return Tallying(saved, Ordered(rules, players), rules.deck.deals)
+
+    report = telling_games(progress)
+    return distribution_of(carry_out(begin, hardware, store, math.inf, stop, report))

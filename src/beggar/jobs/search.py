@@ -1,22 +1,21 @@
 """Searching for long, short and endless games."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from beggar.arguments import MAX_GAMES, check_callbacks, get_choice, get_count, get_seconds
+from beggar.arguments import MAX_GAMES, check_callbacks, get_choice, get_count
 from beggar.backends.base import Stop, never
-from beggar.backends.choice import get_backend_name, open_backend
+from beggar.backends.choice import Hardware, get_backend_name
 from beggar.game.goals import GOALS, MEASURES
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 from beggar.game.shuffle import get_seed
-from beggar.jobs.saving import StoreFile, carry_out
+from beggar.jobs.saving import StoreFile, carry_out, get_time_allowed
 from beggar.jobs.searching import Searching
-from beggar.results.runs import DEFAULT_KEEP, Run, Settings
-from beggar.results.search_result import SearchResult
+from beggar.results.runs import DEFAULT_KEEP, Run, SavedRun, Settings
+from beggar.results.search_result import SearchResult, result_of
 from beggar.results.store import Store
 from beggar.strategies.base import Quest, Strategy, full_name
 from beggar.strategies.registry import STRATEGIES, flag_name, get_strategy, option_name
@@ -51,12 +50,11 @@ def search(
         strategy: A name, or a `Strategy`. By default the store's, or else the best for the goal.
         by: Rank by ``"cards"`` or ``"tricks"``.
         games: Stop at this many, a store's earlier ones included.
-        seconds: Stop after this long, as in ``30`` or ``"2h"``.
         keep: How many finds to keep.
-        store: A file that keeps the search, so that the same call resumes it.
-        progress: Called with the result so far, about twice a second.
+        progress: Called with the result so far, at each new best and about twice a second.
         options: For a strategy that is given by name, such as ``population=200``.
-        rules, players, deck, seed, workers, client, backend, stop: As for `simulate`.
+        rules, players, deck, seconds, seed, store, workers, client, backend, stop:
+            As for `simulate`.
     """
     rules = get_rules(rules, deck)
     quest = Quest(
@@ -69,29 +67,27 @@ def search(
         get_backend_name(backend),
     )
     budget = MAX_GAMES if games is None else get_count(games, "games")
-    time_allowed, deadline = math.inf if seconds is None else get_seconds(seconds), math.inf
+    time_allowed = get_time_allowed(seconds)
     check_callbacks(progress, stop)
     asked = get_strategy(quest, strategy, options)
     asked.check_backend(quest)
-    job: Searching
 
     def begin(kept: Store | None) -> Searching:
-        nonlocal job, deadline
         chosen, given_seed = asked, None if seed is None else quest.seed
         if kept and strategy in (None, "default"):
             chosen = _as_begun(kept.settings(given_seed), quest, asked, options)
             chosen.check_backend(quest)
         settings = _settings(quest, chosen)
-        run = (kept and kept.resume(settings, given_seed)) or Run(settings, quest.seed)
-        deadline = run.seconds + time_allowed
-        job = Searching(run, replace(quest, seed=get_seed(run.seed)), chosen, budget, progress)
-        return job
+        saved = (kept and kept.resume(settings, given_seed)) or SavedRun(Run(settings, quest.seed))
+        its_quest = replace(quest, seed=get_seed(saved.run.seed))
+        return Searching(saved, its_quest, chosen, budget, stored=kept is not None)
 
-    def over() -> bool:
-        return job.seconds >= deadline or stop()
+    def report(run: Run, threads: int) -> None:
+        if progress and run.games:
+            progress(result_of(run, threads))
 
-    opening = open_backend(quest.backend, workers, client, over)
-    return carry_out(begin, opening, store, over).result()
+    hardware = Hardware(quest.backend, workers, client)
+    return result_of(carry_out(begin, hardware, store, time_allowed, stop, report))
 
 
 def _settings(quest: Quest, strategy: Strategy) -> Settings:

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count, islice, tee
 from typing import Any
 
 from beggar.backends.base import Backend, Pool
-from beggar.game.bounds import fewest_cards
 from beggar.game.goals import demerit, length_of
 from beggar.jobs.saving import Job
 from beggar.results.ranking import Rankings
-from beggar.results.runs import Milestone, Run, Settings
-from beggar.results.search_result import SearchResult
+from beggar.results.runs import Best, Milestone, SavedRun, Settings, improving, now
+from beggar.results.search_result import is_proven
 from beggar.strategies.base import Harvest, Quest, Share, State, Strategy
 
 _MAX_HISTORY = 5000
-_REPORT_EVERY = 0.5
 
 
 @dataclass
@@ -39,7 +38,8 @@ class _Place:
 
     def to_json(self) -> dict[str, Any]:
         rest = {name: value for name, value in vars(self).items() if name != "rankings"}
-        return {"boards": self.rankings.to_json(), **rest}
+        # A strategy may change its state in place while this is being saved.
+        return {"boards": self.rankings.to_json(), **rest, "state": deepcopy(self.state)}
 
     @classmethod
     def from_json(cls, settings: Settings, saved: dict[str, Any]) -> _Place:
@@ -61,41 +61,30 @@ def _work(
 
 class Searching(Job):
     def __init__(
-        self,
-        run: Run,
-        quest: Quest,
-        strategy: Strategy,
-        budget: int,
-        progress: Callable[[SearchResult], None] | None,
+        self, saved: SavedRun, quest: Quest, strategy: Strategy, budget: int, stored: bool
     ) -> None:
-        super().__init__(run)
-        self.quest, self.strategy, self._budget, self._progress = quest, strategy, budget, progress
+        super().__init__(saved)
+        self.quest, self.strategy, self._budget, self._stored = quest, strategy, budget, stored
+        self._floor = -1
+        """A length that a long game must beat to be kept. It may lag, as it changes no result."""
+
+    def prepare(self) -> None:
+        run = self.run
         if run.checkpoint:
             self.place = _Place.from_json(run.settings, run.checkpoint)
         else:
-            self.place = _Place(Rankings(run.settings), strategy.start(quest))
+            self.place = _Place(Rankings(run.settings), self.strategy.start(self.quest))
         self._between_rounds = self.place.copy()
-        self._floor = -1
-        """A length that a long game must beat to be kept. It may lag, as it changes no result."""
-        self._least = 1 if quest.by == "tricks" else fewest_cards(quest.rules.deck, quest.players)
 
-    def _proves(self, best: int | None) -> bool:
-        return self.quest.goal == "shortest" and best == self._least
-
-    def steps(self, backend: Backend) -> Generator[None, None, None]:
-        if self.run.games >= self._budget or self._proves(self.place.best):
+    def steps(self, backend: Backend) -> Generator[bool, None, None]:
+        place, settings = self.place, self.run.settings
+        if self.run.games >= self._budget or is_proven(settings, place.best):
             return
-        reported = self.seconds
         with closing(self._advance(backend.pool)) as tasks:
             for _ in tasks:
-                if self._proves(self.place.best):
+                if is_proven(settings, place.best):
                     return
-                yield
-                if self.seconds > reported + _REPORT_EVERY:
-                    so_far = self.result()  # which also raises the floor
-                    if self._progress:
-                        self._progress(so_far)
-                    reported = self.seconds
+                yield place.rankings.has_news
 
     def _shares(self) -> Iterator[Share]:
         """The coming tasks of this round, each with its share of the budget."""
@@ -151,34 +140,22 @@ class Searching(Job):
             milestone = Milestone(place.games, self.seconds, place.best, generation, harvest.mean)
             place.history.append(milestone)
 
-    def _update_run(self) -> None:
-        """A run that stopped within a round keeps its finds until that round is caught up."""
-        run, place = self.run, self.place
-        run.seconds = self.seconds
-        if place.games >= run.games:
-            run.games, run.finds, run.history = place.games, place.rankings.finds(), place.history
-            found = [find.game for find in run.finds if find.kind == "found"]
-            if self.quest.goal == "longest" and len(found) == self.quest.keep:
-                self._floor = length_of(found[-1], self.quest.by)
-
-    def snapshot(self, last: bool) -> Run:
-        self._update_run()
-        self.run.checkpoint = self._between_rounds.to_json()
-        return self.run
-
-    def result(self) -> SearchResult:
-        self._update_run()
-        run = self.run
-        best = next(
-            (length_of(f.game, self.quest.by) for f in run.finds if f.kind == "found"), None
-        )
-        return SearchResult(
-            run.settings,
-            self.quest.seed,
-            run.games,
-            run.seconds,
-            tuple(run.finds),
-            tuple(run.history),
-            self._proves(best),
-            self.place.tail,
-        )
+    def confirm(self) -> dict[str, Any]:
+        run, place, by = self.run, self.place, self.quest.by
+        finds, bests, seconds = place.rankings.finds(), run.known_bests(), self.seconds
+        found = [find for find in finds if find.kind == "found"]
+        if self.quest.goal == "longest" and len(found) == self.quest.keep:
+            self._floor = length_of(found[-1].game, by)
+        # The checkpoint may have finds of its own to replay, which only a store needs.
+        checkpoint = self._between_rounds.to_json() if self._stored else {}
+        if place.games < run.games:  # it stopped within a round, which has yet to catch up
+            return {"checkpoint": checkpoint, "bests": bests}
+        latest = [Best(length_of(game, by), games, seconds, now()) for game, games, _ in found[:1]]
+        return {
+            "games": place.games,
+            "finds": finds,
+            "history": place.history.copy(),
+            "bests": improving(self.quest.goal, bests + latest),
+            "tail": place.tail,
+            "checkpoint": checkpoint,
+        }

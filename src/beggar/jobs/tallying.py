@@ -2,95 +2,101 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from beggar.backends.base import Backend, Stop
-from beggar.backends.choice import PROCESSORS, get_backend_name, open_backend
+from beggar.backends.base import Backend
 from beggar.game.engine import Game, replay
-from beggar.jobs.saving import Job, StoreFile, carry_out
+from beggar.jobs.saving import Job, Report
+from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import LOOP
 from beggar.kernels.tally import MAX_LISTED_LOOPS, Extreme, Tally
 from beggar.results.distribution import Distribution
-from beggar.results.runs import Run
-from beggar.results.store import Store
+from beggar.results.runs import Find, Run, SavedRun
 
 _LOOPS_IN_SIMULATION = 10
 
 Progress = Callable[[int], None] | None
 
 
-class _Tallying(Job):
-    def __init__(self, run: Run, deals: Deals, games: int, progress: Progress) -> None:
-        super().__init__(run)
-        self._deals, self._games, self._progress = deals, games, progress
-        saved = run.checkpoint
-        self._tally = Tally.from_json(saved) if saved else Tally.empty(deals.players)
+class Tallying(Job):
+    """Plays the first `games` deals. Its finds are the longest, the shortest and the loops."""
 
-    def steps(self, backend: Backend) -> Generator[None, None, None]:
+    def __init__(self, saved: SavedRun, deals: Deals, games: int) -> None:
+        super().__init__(saved)
+        self._deals, self._games = deals, games
+
+    def prepare(self) -> None:
+        self._tally = _tally_of(self.run)
+        self._loops = [find for find in self.run.finds if find.kind == "loop"]
+        self._ends: dict[Extreme, Find] = {}
+
+    def steps(self, backend: Backend) -> Generator[bool, None, None]:
         tally, games = self._tally, self._games
         size = backend.processor.games_at_once(self._deals)
         tasks = ((first, min(size, games - first)) for first in range(tally.games, games, size))
         work = partial(backend.processor.tally, self._deals)
         with closing(backend.pool.map(work, tasks, Tally.add)) as parts:
-            for part in parts:
+            for number, part in enumerate(parts):
                 tally.add(part)
-                self.run.games, self.run.seconds = tally.games, self.seconds
-                if self._progress:
-                    self._progress(tally.games)
-                yield
+                yield number == 0
 
-    def snapshot(self, last: bool) -> Run:
-        self.run.checkpoint = self._tally.to_json()
-        if last:
-            self.run.keep_games(self.result.longest, self.result.shortest, *self.result.infinite)
-        return self.run
+    def confirm(self) -> dict[str, Any]:
+        tally = self._tally
+        self._ends = {
+            end: self._ends.get(end) or self._replayed(end.game, cards=end.cards, period=None)
+            for end in (tally.longest, tally.shortest)
+            if end
+        }
+        listed = MAX_LISTED_LOOPS if self.run.seed is None else _LOOPS_IN_SIMULATION
+        new_loops = tally.loops[len(self._loops) : listed]
+        self._loops += [self._replayed(index, winner=None) for index in new_loops]
+        finds = [*self._ends.values(), *self._loops]
+        return {"games": tally.games, "finds": finds, "checkpoint": tally.to_json()}
 
-    @cached_property
-    def result(self) -> Distribution:
-        """Once the steps are over."""
-        tally, deals, rules = self._tally, self._deals, self._deals.rules
-
-        def replayed(end: Extreme | None) -> Game | None:
-            return end and replay(deals.deal(end.game), rules, cards=end.cards, period=None)
-
-        loops = tally.loops[: MAX_LISTED_LOOPS if self.run.seed is None else _LOOPS_IN_SIMULATION]
-        return Distribution(
-            rules=rules,
-            players=deals.players,
-            seed=self.run.seed,
-            games=tally.games,
-            loops=int(tally.wins[LOOP]),
-            histogram={int(n): int(tally.histogram[n]) for n in np.flatnonzero(tally.histogram)},
-            wins=tuple(tally.wins[1:].tolist()),
-            tricks=tally.tricks,
-            shortest=replayed(tally.shortest),
-            longest=replayed(tally.longest),
-            infinite=tuple(replay(deals.deal(index), rules, winner=None) for index in loops),
-            seconds=self.run.seconds,
-        )
+    def _replayed(self, index: int, **claimed: object) -> Find:
+        check_abandoned()
+        game = replay(self._deals.deal(index), self._deals.rules, **claimed)
+        return Find(game, index + 1, "loop" if game.period else "found")
 
 
-def measure(
-    new: Run,
-    deals: Deals,
-    games: int,
-    store: StoreFile,
-    workers: object,
-    client: Any,
-    backend: object,
-    progress: Progress,
-    stop: Stop,
-) -> Distribution:
-    """Play the first `games` deals, as a `new` run or as the like of it that the store holds."""
+def _tally_of(run: Run) -> Tally:
+    return Tally.from_json(run.checkpoint) if run.checkpoint else Tally.empty(run.settings.players)
 
-    def begin(kept: Store | None) -> _Tallying:
-        run = kept and kept.resume(new.settings, new.seed)
-        return _Tallying(run or new, deals, games, progress)
 
-    name = get_backend_name(backend)
-    PROCESSORS[name].check_game(deals.rules, deals.players)
-    return carry_out(begin, open_backend(name, workers, client, stop), store, stop).result
+def telling_games(progress: Progress) -> Report:
+    """Tell `progress` the games so far, whenever there are more than it has heard of."""
+    told: int | None = None
+
+    def report(run: Run, _: int) -> None:
+        nonlocal told
+        if progress and told not in (None, run.games):
+            progress(run.games)
+        told = run.games
+
+    return report
+
+
+def distribution_of(run: Run) -> Distribution:
+    tally, games = _tally_of(run), [find.game for find in run.finds]
+
+    def game_at(end: Extreme | None) -> Game | None:
+        return end and next((g for g in games if not g.period and g.cards == end.cards), None)
+
+    return Distribution(
+        rules=run.settings.rules,
+        players=run.settings.players,
+        seed=run.seed,
+        games=tally.games,
+        loops=int(tally.wins[LOOP]),
+        histogram={int(n): int(tally.histogram[n]) for n in np.flatnonzero(tally.histogram)},
+        wins=tuple(tally.wins[1:].tolist()),
+        tricks=tally.tricks,
+        shortest=game_at(tally.shortest),
+        longest=game_at(tally.longest),
+        infinite=tuple(game for game in games if game.period),
+        seconds=run.seconds,
+    )

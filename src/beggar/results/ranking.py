@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError
 from beggar.game.backward import identity
@@ -11,16 +12,24 @@ from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
 from beggar.game.goals import demerit, length_of
 from beggar.game.rules import Rules
-from beggar.results.runs import Find, Kind, Settings
+from beggar.kernels.abandoning import check_abandoned
+from beggar.results.runs import KINDS, Find, Kind, Settings
 from beggar.strategies.base import Candidate
 
-_MAX_WAITING = 20_000
+_MAX_WAITING = 256
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _played(deal: Deal, rules: Rules) -> tuple[Game, Deal]:
+    check_abandoned()
     game = play(deal, rules)
     return game, identity(game)
+
+
+class _Entry(NamedTuple):
+    demerit: int
+    identity: Deal
+    find: Find
 
 
 class Ranking:
@@ -28,39 +37,48 @@ class Ranking:
 
     def __init__(self, settings: Settings, kind: Kind) -> None:
         self.settings, self.kind = settings, kind
-        self._kept: dict[Deal, tuple[int, Find]] = {}
+        self._ranked: list[_Entry] = []
+        self._by_identity: dict[Deal, _Entry] = {}
         # Replaying is slow and most offers are soon beaten, so they wait until the ranking is read.
         self._waiting: list[tuple[int, Candidate, int]] = []
-        self._cutoff = float("inf")
+        self.has_news = False
+        """Whether it should be read now: a new best is waiting, or many others."""
 
     def copy(self) -> Ranking:
         ranking = Ranking(self.settings, self.kind)
-        ranking._kept, ranking._waiting = self._kept.copy(), self._waiting.copy()
-        ranking._cutoff = self._cutoff
+        ranking._ranked, ranking._by_identity = self._ranked.copy(), self._by_identity.copy()
+        ranking._waiting = self._waiting.copy()
         return ranking
+
+    def _has_room_for(self, rank: int) -> bool:
+        return len(self._ranked) < self.settings.keep or rank < self._ranked[-1].demerit
 
     def offer(self, candidate: Candidate, games: int) -> None:
         rank = demerit(self.settings.goal, candidate.length or 0)
-        if rank < self._cutoff:
+        if self._has_room_for(rank):
             self._waiting.append((rank, candidate, games))
-            if len(self._waiting) > _MAX_WAITING:
-                self.finds()
+            is_best = not self._ranked or rank < self._ranked[0].demerit
+            self.has_news |= is_best or len(self._waiting) > _MAX_WAITING
 
     def finds(self) -> list[Find]:
         """Best first; of equals, the first found."""
         for rank, candidate, games in sorted(self._waiting, key=lambda offer: offer[0]):
-            if rank >= self._cutoff:
+            if not self._has_room_for(rank):
                 break
             game, same = self._checked(candidate)
-            if same not in self._kept or rank < self._kept[same][0]:
-                self._kept.pop(same, None)
-                self._kept[same] = (rank, Find(game, games, self.kind))
-                ranked = sorted(self._kept.items(), key=lambda entry: entry[1][0])
-                self._kept = dict(ranked[: self.settings.keep])
-                if len(ranked) >= self.settings.keep:
-                    self._cutoff = ranked[self.settings.keep - 1][1][0]
-        self._waiting = []
-        return [find for _, find in self._kept.values()]
+            self._keep(_Entry(rank, same, Find(game, games, self.kind)))
+        self._waiting, self.has_news = [], False
+        return [entry.find for entry in self._ranked]
+
+    def _keep(self, entry: _Entry) -> None:
+        if merging := self._by_identity.get(entry.identity):
+            if merging.demerit <= entry.demerit:
+                return
+            self._ranked.remove(merging)
+        self._by_identity[entry.identity] = entry
+        insort(self._ranked, entry, key=lambda each: each.demerit)
+        if len(self._ranked) > self.settings.keep:
+            del self._by_identity[self._ranked.pop().identity]
 
     def _checked(self, candidate: Candidate) -> tuple[Game, Deal]:
         settings, deal = self.settings, candidate.deal
@@ -86,13 +104,16 @@ class Rankings:
 
     def __init__(self, settings: Settings, rankings: dict[Kind, Ranking] | None = None) -> None:
         self._settings = settings
-        kinds: tuple[Kind, ...] = ("found", "loop", "cycle")
-        self._rankings = rankings or {kind: Ranking(settings, kind) for kind in kinds}
+        self._rankings = rankings or {kind: Ranking(settings, kind) for kind in KINDS}
 
     def copy(self) -> Rankings:
         return Rankings(
             self._settings, {kind: ranking.copy() for kind, ranking in self._rankings.items()}
         )
+
+    @property
+    def has_news(self) -> bool:
+        return any(ranking.has_news for ranking in self._rankings.values())
 
     def offer(self, candidate: Candidate, games: int) -> None:
         deal = candidate.deal

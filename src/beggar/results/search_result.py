@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from beggar.game.backward import identity
+from beggar.game.bounds import fewest_cards
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
 from beggar.game.goals import length_of
 from beggar.game.records import published_as, record_to_beat
 from beggar.results.distribution import fit_decay
-from beggar.results.runs import Find, Kind, Milestone, Run, Settings
+from beggar.results.runs import Best, Find, Kind, Milestone, Run, Settings
 
 _ANCHOR = 20
 """How many of the best finds set the rate at which such finds come."""
@@ -24,11 +25,23 @@ class SearchResult:
     seed: int
     games: int
     seconds: float = field(compare=False)
-    finds: tuple[Find, ...] = field(repr=False)
-    history: tuple[Milestone, ...] = field(repr=False, compare=False)
+    finds: tuple[Find, ...]
+    history: tuple[Milestone, ...] = field(compare=False)
     proven: bool = False
     """Whether `best` is as short as a game can be."""
-    tail: tuple[int, int] = field(default=(0, 0), repr=False)
+    tail: tuple[int, int] = (0, 0)
+    bests: tuple[Best, ...] = field(default=(), compare=False)
+    """Each time that `best` improved: its `length`, and the `games`, `seconds` and `date`."""
+    workers: int = field(default=0, compare=False)
+    """In a result that `progress` is given, the threads at work."""
+
+    def __repr__(self) -> str:
+        settings, by = self.settings, self.settings.by
+        best = f"best {length_of(self.best, by):,} {by}" if self.best else "nothing found"
+        return (
+            f"<SearchResult: {settings.goal}, {settings.rules.name}, {settings.players} players, "
+            f"{self.games:,} games, {best}>"
+        )
 
     def _games(self, kind: Kind) -> list[Game]:
         return [find.game for find in self.finds if find.kind == kind]
@@ -50,8 +63,12 @@ class SearchResult:
     @property
     def cycles(self) -> list[Game]:
         """Whole-deck cycles with or without an equal deal, each played from its least position."""
-        positions = dict.fromkeys(identity(find.game) for find in self.finds if find.game.period)
-        games = [play(position, self.settings.rules) for position in positions]
+        periods = {identity(game): game.period for game, _, _ in self.finds if game.period}
+        # Each was replayed as a find, and once round a cycle everything is as it was.
+        games = [
+            Game(start, self.settings.rules, *period, None, period, start.hands, "", start)
+            for start, period in periods.items()
+        ]
         return sorted(games, key=lambda game: -length_of(game, self.settings.by))
 
     @property
@@ -127,6 +144,30 @@ class SearchResult:
                 describe(game) | {"equal_deal": dealt.get(game.deal)} for game in self.cycles
             ]
         return result
+
+
+def is_proven(settings: Settings, best: int | None) -> bool:
+    """Whether a search has reached a length that no game can beat."""
+    if settings.goal != "shortest":
+        return False
+    by_tricks = settings.by == "tricks"
+    return best == (1 if by_tricks else fewest_cards(settings.rules.deck, settings.players))
+
+
+def result_of(run: Run, workers: int = 0) -> SearchResult:
+    bests = run.known_bests()
+    return SearchResult(
+        run.settings,
+        run.seed or 0,
+        run.games,
+        run.seconds,
+        tuple(run.finds),
+        tuple(run.history),
+        is_proven(run.settings, bests[-1].length if bests else None),
+        run.tail,
+        tuple(bests),
+        workers,
+    )
 
 
 def describe(game: Game, seed: int | None = None) -> dict[str, Any]:

@@ -1,281 +1,203 @@
-"""The SQLite file that keeps searches, so that they resume, list and merge.
+"""The SQLite file that keeps long runs, so that they resume, list and merge.
 
-Each save replaces one run's rows in one transaction, so a crash or a full disk leaves the save
-before it, and the file does not grow with the length of a search.
+A save writes a whole new file and renames it over the old one. So a crash or a full disk leaves the
+save before it, in whichever format that was, and nothing that a reader does can hold the writer up.
 """
 
 from __future__ import annotations
 
-import io
-import json
 import os
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 from filelock import FileLock, Timeout
 
 from beggar.errors import BeggarError, quoted
-from beggar.files import check_output, get_path
-from beggar.game.deal import Deal
-from beggar.game.engine import replay
-from beggar.results.runs import Find, Milestone, Run, Settings
+from beggar.files import check_writable, get_path, is_database, replacing
+from beggar.results.runs import Run, SavedFind, SavedRun, Settings, damaged
+from beggar.results.store_format import APPLICATION_ID, FORMAT, Row, read_rows, write_rows
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"BEGG")
-
-_SCHEMA = (
-    """CREATE TABLE runs (
-        id INTEGER PRIMARY KEY, settings TEXT NOT NULL, seed INTEGER, games INTEGER NOT NULL,
-        seconds REAL NOT NULL, checkpoint BLOB NOT NULL)""",
-    """CREATE TABLE finds (
-        run INTEGER NOT NULL REFERENCES runs, place INTEGER NOT NULL, kind TEXT NOT NULL,
-        deal TEXT NOT NULL, cards INTEGER NOT NULL, tricks INTEGER NOT NULL,
-        games INTEGER NOT NULL, PRIMARY KEY (run, place))""",
-    """CREATE TABLE history (
-        run INTEGER NOT NULL REFERENCES runs, place INTEGER NOT NULL, games INTEGER NOT NULL,
-        seconds REAL NOT NULL, best INTEGER, generation INTEGER, mean REAL,
-        PRIMARY KEY (run, place))""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+_READER_PATIENCE, _RETRY = 10, 0.1
+_SIGNS_OF_DAMAGE = (zlib.error, AttributeError, KeyError, TypeError, ValueError)
+_DISK_FAULTS = tuple(
+    f"SQLITE_{name}" for name in ("FULL", "IOERR", "CANTOPEN", "READONLY", "PERM", "NOLFS")
 )
 
 
+class StoreBusyError(BeggarError):
+    """Windows cannot rename over a file while another program has it open."""
+
+
 class Store:
-    def __init__(self, path: Path, database: sqlite3.Connection) -> None:
-        self._name, self._database = quoted(path, 200), database
+    """The runs that a file held when it was opened, and those saved since."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._name = Path(os.path.realpath(path)), quoted(path, 200)
+        with _explained(self._name):
+            self._rows = self._read()
+            self.held = [row.read(self._name) for row in self._rows]
 
     @classmethod
-    @contextmanager
-    def for_reading(cls, file: str | os.PathLike[str]) -> Iterator[Store]:
-        """Open a store, even while a search is writing to it."""
+    def for_reading(cls, file: str | os.PathLike[str]) -> Store:
+        """Read a store, even while a search is writing to it."""
         path = get_path(file)
-        if not path.is_file():
+        if not os.path.isfile(path):
             raise BeggarError(f"there is no store {quoted(path, 200)}: check the name")
-        with cls._opened(path) as store:
-            yield store
+        return cls(path)
 
     @classmethod
     @contextmanager
     def for_writing(cls, file: str | os.PathLike[str]) -> Iterator[Store]:
-        """Open or create a store, as its only writer."""
+        """Open a store as its only writer. A new one gets its file with the first save."""
         path = get_path(file)
-        check_output(path)
+        check_writable(path)
+        name, real = quoted(path, 200), os.path.realpath(path)
         with ExitStack() as stack:
-            store = stack.enter_context(cls._opened(path))
-            # The system frees this lock when the process dies, however it dies.
-            lock = FileLock(f"{path.resolve()}.lock", blocking=False)
-            try:
-                stack.enter_context(lock)
-            except Timeout:
-                raise BeggarError(
-                    f"another process is using the store {store._name}: stop it, or name "
-                    "another file"
-                ) from None
+            with _explained(name):
+                _check_start(path, name)
+                # The system frees this lock when the process dies, however it dies.
+                stack.enter_context(FileLock(f"{real}.lock", blocking=False))
+                store = cls(path)
+                # Reading has used up a journal that belongs to this file. Any other would spoil it.
+                Path(f"{real}-journal").unlink(missing_ok=True)
             yield store
 
-    @classmethod
-    @contextmanager
-    def _opened(cls, path: Path) -> Iterator[Store]:
-        name = quoted(path, 200)
-        with _explained(name):
-            # SQLite would take a file of one byte for an empty database, and overwrite it.
-            if path.exists() and path.stat().st_size:
-                with path.open("rb") as file:
-                    if file.read(16) != b"SQLite format 3\0":
-                        raise BeggarError(f"{name} is not a beggar store: name another file")
-            database = sqlite3.connect(path.resolve(), timeout=10, isolation_level=None)
-        with closing(database):
-            store = cls(path, database)
-            with store._transaction():
-                store._is_blank()
-            yield store
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with _explained(self._name), self._database:
-            self._database.execute("BEGIN")
-            yield
-
-    def _is_blank(self) -> bool:
-        """Whether nothing was ever saved. Refuses a database that is not a store we can read."""
-        application, version, tables = (
-            self._database.execute(query).fetchone()[0]
-            for query in (
-                "PRAGMA application_id",
-                "PRAGMA user_version",
-                "SELECT count(*) FROM sqlite_master",
-            )
-        )
-        if not (application or version or tables):
-            return True
-        if application != APPLICATION_ID:
-            raise BeggarError(f"{self._name} is not a beggar store: name another file")
-        if version > FORMAT:
-            raise BeggarError(
-                f"the store {self._name} has the newer format {version}, and this release reads "
-                f"up to {FORMAT}: upgrade beggar"
-            )
-        return False
-
-    def _index(self) -> list[tuple[int, Settings, int | None]]:
-        if self._is_blank():
+    def _read(self) -> list[Row]:
+        if not self._path.exists():
             return []
-        rows = self._database.execute("SELECT id, settings, seed FROM runs ORDER BY id")
-        return [(id_, Settings.from_json(json.loads(text)), seed) for id_, text, seed in rows]
-
-    def _load(self, id_: int, settings: Settings, seed: int | None) -> Run:
-        def rows(query: str) -> list[Any]:
-            return self._database.execute(query, (id_,)).fetchall()
-
-        [(games, seconds, blob)] = rows("SELECT games, seconds, checkpoint FROM runs WHERE id = ?")
-        finds = [
-            Find(replay(Deal.of(deal), settings.rules, cards=cards, tricks=tricks), after, kind)
-            for kind, deal, cards, tricks, after in rows(
-                "SELECT kind, deal, cards, tricks, games FROM finds WHERE run = ? ORDER BY place"
+        _check_start(self._path, self._name)
+        connection = sqlite3.connect(self._path, _READER_PATIENCE, isolation_level=None)
+        with closing(connection) as database:
+            database.execute("BEGIN")
+            application, version, tables = (
+                database.execute(query).fetchone()[0]
+                for query in (
+                    "PRAGMA application_id",
+                    "PRAGMA user_version",
+                    "SELECT count(*) FROM sqlite_master",
+                )
             )
-        ]
-        history = rows(
-            "SELECT games, seconds, best, generation, mean FROM history "
-            "WHERE run = ? ORDER BY place"
-        )
-        milestones = [Milestone(*row) for row in history]
-        return Run(settings, seed, games, seconds, finds, milestones, _unpack(blob))
+            if not (application or version or tables):
+                return []
+            if application != APPLICATION_ID:
+                raise _not_a_store(self._name)
+            if version > FORMAT:
+                raise _RefusedError(
+                    f"the store {self._name} has the newer format {version}, or is damaged: "
+                    "upgrade beggar, or restore a copy"
+                )
+            return read_rows(database, version)
 
-    def runs(self) -> list[Run]:
-        """Every run, with its finds replayed by the reference engine."""
-        with self._transaction():
-            return [self._load(*entry) for entry in self._index()]
+    def runs(self, most: int | None = None) -> list[Run]:
+        """Each run with its finds, or the best so many of each kind, played again."""
+        return [saved.replayed(most) for saved in self.held]
 
     def settings(self, seed: int | None) -> list[Settings]:
         """Of the runs with this seed or, for None, of all."""
-        with self._transaction():
-            return [held for _, held, its_seed in self._index() if seed in (None, its_seed)]
+        return [saved.run.settings for saved in self.held if seed in (None, saved.run.seed)]
 
-    def resume(self, settings: Settings, seed: int | None) -> Run | None:
+    def resume(self, settings: Settings, seed: int | None) -> SavedRun | None:
         """The run to carry on, or None in a new store. Without a seed, the store supplies it."""
-        with self._transaction():
-            index = self._index()
-            matches = [run for run in index if run[1] == settings and seed in (None, run[2])]
-            if len(matches) == 1:
-                return self._load(*matches[0])
-        if matches:
-            seeds = ", ".join(str(run[2]) for run in matches[:5])
+        matches = [
+            saved
+            for saved in self.held
+            if saved.run.settings == settings and seed in (None, saved.run.seed)
+        ]
+        if len(matches) > 1:
+            seeds = ", ".join(str(saved.run.seed) for saved in matches[:5])
             raise BeggarError(f"the store {self._name} has several seeds: choose --seed ({seeds})")
-        if index:
-            _, held, its_seed = index[0]
+        if self.held and not matches:
+            first = self.held[0].run
             raise BeggarError(
                 f"the store {self._name} belongs to another search: repeat "
-                f"`{held.command(its_seed)}`, or name another file"
+                f"`{first.settings.command(first.seed)}`, or name another file"
             )
-        return None
+        return next(iter(matches), None)
 
-    def save(self, *runs: Run) -> None:
+    def save(self, *runs: Run, patience: float = 0) -> None:
         """Add runs, or replace those with the same settings and seed."""
-        execute, execute_many = self._database.execute, self._database.executemany
-        with self._transaction():
-            if self._is_blank():
-                for statement in _SCHEMA:
-                    execute(statement)
-            for run in runs:
-                ids = (id_ for id_, *key in self._index() if key == [run.settings, run.seed])
-                settings = json.dumps(run.settings.to_json())
-                id_ = execute(
-                    "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?)",
-                    (
-                        next(ids, None),
-                        settings,
-                        run.seed,
-                        run.games,
-                        run.seconds,
-                        _pack(run.checkpoint),
-                    ),
-                ).lastrowid
-                execute("DELETE FROM finds WHERE run = ?", (id_,))
-                execute("DELETE FROM history WHERE run = ?", (id_,))
-                execute_many(
-                    "INSERT INTO finds VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    (
-                        (id_, place, kind, str(game.deal), game.cards, game.tricks, games)
-                        for place, (game, games, kind) in enumerate(run.finds)
-                    ),
-                )
-                execute_many(
-                    "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    ((id_, place, *milestone) for place, milestone in enumerate(run.history)),
-                )
+        for run in runs:
+            finds = list(map(SavedFind.of, run.finds))
+            same = (at for at, saved in enumerate(self.held) if saved.run.is_copy_of(run))
+            at = next(same, len(self.held))
+            self.held[at : at + 1] = [SavedRun(run, finds, self._name)]
+            self._rows[at : at + 1] = [Row.of(run, finds)]
+        # The next save clears a draft that a kill left behind, since the name is always the same.
+        draft = self._path.with_name(f".{self._path.name}.part")
+        give_up = time.monotonic() + patience
+        with _explained(self._name):
+            while True:
+                try:
+                    with replacing(self._path, draft):
+                        write_rows(draft, self._rows)
+                    return
+                except PermissionError:
+                    if time.monotonic() >= give_up:
+                        raise StoreBusyError(
+                            f"cannot replace the store {self._name}: close the program that has "
+                            "it open, and check its permissions; its last save is intact"
+                        ) from None
+                    time.sleep(_RETRY)
 
 
 def merge_stores(target: str | os.PathLike[str], *sources: str | os.PathLike[str]) -> list[Run]:
     """Add the runs of `sources` to `target`. Of two copies of a run, the further one stays."""
-    incoming = []
-    for source in sources:
-        with Store.for_reading(source) as store:
-            incoming += store.runs()
+    incoming = [run for source in sources for run in Store.for_reading(source).runs()]
+    _check_comparable(incoming)
     with Store.for_writing(target) as store:
-        furthest: dict[str, Run] = {}
+        runs: list[Run] = []
         for run in store.runs() + incoming:
-            key = json.dumps([run.settings.to_json(), run.seed], sort_keys=True)
-            if key not in furthest or run.games > furthest[key].games:
-                furthest[key] = run
-        runs = list(furthest.values())
-        contests = {
-            (r.settings.goal, r.settings.rules, r.settings.players, r.settings.by) for r in runs
-        }
-        if len(contests) > 1:
-            raise BeggarError(
-                "these stores differ in goal, rules, deck, players or ranking, so their finds do "
-                "not compare: merge only stores of one kind of search"
-            )
-        store.save(*runs)
+            at = next((at for at, other in enumerate(runs) if other.is_copy_of(run)), len(runs))
+            runs[at : at + 1] = [max([*runs[at : at + 1], run], key=lambda copy: copy.games)]
+        _check_comparable(runs)
+        if runs:
+            store.save(*runs, patience=_READER_PATIENCE)
     return runs
+
+
+def _check_comparable(runs: list[Run]) -> None:
+    if len({run.settings.contest for run in runs}) > 1:
+        raise BeggarError(
+            "these stores differ in goal, rules, deck, players or ranking, so their finds do "
+            "not compare: merge only stores of one kind of search"
+        )
+
+
+class _RefusedError(BeggarError):
+    """Says what is wrong with a store, unlike the complaint of whatever reads a value in it."""
+
+
+def _not_a_store(name: str) -> BeggarError:
+    return _RefusedError(f"{name} is not a beggar store, or is damaged: name another file")
+
+
+def _check_start(path: Path, name: str) -> None:
+    """SQLite would take a file of one byte for an empty database."""
+    if path.exists() and path.stat().st_size and not is_database(path):
+        raise _not_a_store(name)
 
 
 @contextmanager
 def _explained(name: str) -> Iterator[None]:
     try:
         yield
-    except BeggarError:
+    except (_RefusedError, StoreBusyError):
         raise
-    except (sqlite3.OperationalError, OSError) as error:
+    except Timeout:
         raise BeggarError(
-            f"cannot use the store {name} ({error}): check for a full disk and the file's "
-            "permissions, then repeat the command; its last save is intact"
+            f"another process is using the store {name}: stop it, or name another file"
         ) from None
-    except (sqlite3.Error, zlib.error, ValueError, KeyError, TypeError, RuntimeError) as error:
-        raise BeggarError(
-            f"the store {name} is damaged ({error}): restore a copy, or name another file"
-        ) from None
-
-
-def _pack(checkpoint: dict[str, Any]) -> bytes:
-    """A line of JSON, then the arrays in it in NumPy's format. No pickle: stores are shared."""
-    arrays = io.BytesIO()
-
-    def set_aside(array: Any) -> Any:
-        if isinstance(array, np.generic):
-            return array.item()
-        place = arrays.tell()
-        np.save(arrays, array, allow_pickle=False)
-        return {"array at": place}
-
-    text = json.dumps(checkpoint, default=set_aside)
-    return zlib.compress(text.encode() + b"\n" + arrays.getvalue(), 1)
-
-
-def _unpack(blob: bytes) -> dict[str, Any]:
-    text, _, rest = zlib.decompress(blob).partition(b"\n")
-    arrays = io.BytesIO(rest)
-
-    def take_back(value: dict[str, Any]) -> Any:
-        if "array at" not in value:
-            return value
-        arrays.seek(value["array at"])
-        return np.load(arrays, allow_pickle=False)
-
-    checkpoint: dict[str, Any] = json.loads(text, object_hook=take_back)
-    return checkpoint
+    except (OSError, sqlite3.Error, *_SIGNS_OF_DAMAGE) as error:
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_BUSY"):
+            raise BeggarError(f"another program has locked the store {name}: close it") from None
+        if isinstance(error, OSError) or code.startswith(_DISK_FAULTS):
+            raise BeggarError(
+                f"cannot use the store {name} ({error}): check for a full disk and the file's "
+                "permissions, then repeat the command; its last save is intact"
+            ) from None
+        raise damaged(name, error) from None

@@ -42,7 +42,7 @@ def _estimator(deals: int, stored: bool) -> Callable[[int], None]:
 @click.option("--deck", metavar="SPEC", required=True, help="As in J=2,Q=2,K=2,-=14.")
 @options.rules
 @options.players
-@options.store
+@waiting.store_option
 @options.plot
 @options.csv
 @hardware.flags

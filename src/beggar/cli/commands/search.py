@@ -22,9 +22,7 @@ def _complete_strategy(ctx: click.Context, param: click.Parameter, start: str) -
 @click.argument(
     "goal", type=click.Choice(["longest", "shortest", "infinite"], case_sensitive=False)
 )
-@click.option(
-    "--time", "seconds", type=options.Duration(), help="Stop after this long, as in 30, 10m or 2h."
-)
+@waiting.time_option
 @click.option(
     "--games",
     type=options.Count(),
@@ -34,7 +32,7 @@ def _complete_strategy(ctx: click.Context, param: click.Parameter, start: str) -
 @options.deck
 @options.players
 @options.seed
-@options.store
+@waiting.store_option
 @options.plot
 @options.csv
 @click.option(

@@ -6,14 +6,15 @@ from typing import Any
 import click
 
 from beggar.cli import graphs, hardware, options, render, waiting
+from beggar.errors import BeggarError
 from beggar.game.rules import get_rules
-from beggar.game.shuffle import get_seed
 
 
 @click.command()
 @click.option(
-    "--games", type=options.Count(), default="1M", show_default=True, help="As in 5000, 10M or 1e9."
+    "--games", type=options.Count(), help="As in 5000, 10M or 1e9.  [default: 1M, unless --time]"
 )
+@waiting.time_option
 @options.rules
 @options.deck
 @click.option(
@@ -25,16 +26,19 @@ from beggar.game.shuffle import get_seed
     help="2 to 52, or a range to compare, as in 2-52.",
 )
 @options.seed
+@waiting.store_option
 @options.plot
 @options.csv
 @hardware.flags
 @options.as_json
 def command(
-    games: int,
+    games: int | None,
+    seconds: float | None,
     rules: str,
     deck: str | None,
     players: int | range,
     seed: int | None,
+    store: Path | None,
     plot: Path | None,
     csv: Path | None,
     as_json: bool,
@@ -49,22 +53,26 @@ def command(
       beggar simulate --games 10M --plot lengths.png
       beggar simulate --games 1e6 --rules kingplayer --players 3 --seed 1
       beggar simulate --games 100k --players 2-52 --csv players.csv
+      beggar simulate --time 2h --store lengths.db
     """
-    graphs.check_apart(plot, csv)
-    chosen, seed = get_rules(rules, deck), get_seed(seed)
+    graphs.check_apart(store, plot, csv)
+    chosen = get_rules(rules, deck)
     counts = players if isinstance(players, range) else range(players, players + 1)
     for count in (counts[0], counts[-1]):
         chosen.deck.hand_sizes(count)
-    with (
-        hardware.chosen(**machines) as where,
-        waiting.ctrl_c() as stop,
-        waiting.progress_bar(games * len(counts)) as progress,
-    ):
+    if store and len(counts) > 1:
+        raise BeggarError("a store keeps one simulation: give --players one number")
+    with hardware.chosen(**machines) as where, waiting.ctrl_c() as stop:
         from beggar.cli import distribution_text
+        from beggar.jobs.simulate import get_budget
         from beggar.jobs.sweep import sweep
 
-        results = list(sweep(games, chosen, counts, seed, progress=progress, stop=stop, **where))
+        games = get_budget(games, seconds)
+        with waiting.progress_bar(None if seconds else games * len(counts)) as progress:
+            where |= {"seconds": seconds, "store": store, "progress": progress, "stop": stop}
+            results = list(sweep(games, chosen, counts, seed, **where))
     last = results[-1]
+    seed = last.seed
     if isinstance(players, range):
         shared = {"rules": chosen.name, "deck": str(chosen.deck), "seed": seed}
         studies = {
@@ -82,13 +90,14 @@ def command(
                 render.print_json(distribution_text.to_json(last))
             else:
                 click.echo(distribution_text.describe(last, histogram=plot is None))
-    if last.games == games and last.players == counts[-1]:
+    if len(results) == len(counts) and all(result.games >= games for result in results):
         return 0
     again = f"--seed {seed} --games {last.games}"
+    why = "Stopped early." if stop() else "The time is up."
     if not last.games:
-        render.note("Stopped early.")
+        render.note(why)
     elif len(counts) > 1:
-        render.note(f"Stopped early. To repeat the last row: --players {last.players} {again}")
+        render.note(f"{why} To repeat the last row: --players {last.players} {again}")
     else:
-        render.note(f"Stopped early. To repeat this: {again}")
-    return waiting.INTERRUPTED
+        render.note(f"{why} To repeat this: {again}")
+    return waiting.INTERRUPTED if stop() else 0

@@ -36,8 +36,7 @@ def _read(file: Path) -> CombinedRuns:
     from beggar.results.combined import CombinedRuns
     from beggar.results.store import Store
 
-    with Store.for_reading(file) as store:
-        return CombinedRuns(store.runs())
+    return CombinedRuns(Store.for_reading(file).runs())
 
 
 def _show(held: CombinedRuns, as_json: bool) -> None:
