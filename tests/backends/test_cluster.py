@@ -1,5 +1,6 @@
 import json
 import operator
+import re
 import signal
 import socket
 import subprocess
@@ -23,6 +24,7 @@ distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these tests send POSIX signals")
 
 FOREVER = 10**15
+PROGRESS = re.compile(r"Compiling|^\d{4}-")
 
 
 @pytest.fixture(scope="module")
@@ -76,9 +78,9 @@ def command():
 
 
 def ending(process):
-    """The exit code, stdout, and the lines of stderr that do not depend on the kernel cache."""
+    """The exit code, stdout, and the lines of stderr that tell of no progress."""
     out, err = process.communicate(timeout=120)
-    return process.returncode, out, [line for line in err.splitlines() if "Compiling" not in line]
+    return process.returncode, out, [line for line in err.splitlines() if not PROGRESS.search(line)]
 
 
 def until_waiting(process):

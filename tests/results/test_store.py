@@ -1,10 +1,13 @@
 """Stores: crashes, files that must be left alone, and the commands that read them."""
 
 import csv
-import json
+import os
+import random
+import re
+import shlex
 import shutil
-import signal
 import sqlite3
+import stat
 import subprocess
 import sys
 import time
@@ -13,12 +16,15 @@ from pathlib import Path
 
 import pytest
 
-from beggar import BeggarError, search
+from beggar import BeggarError, Rules, search
 from beggar.results.store import FORMAT, Store
+from tests.released.record import untimed
+from tests.support.clusters import eventually
 
 PAGE = 4096
 QUICK = ("search", "longest", "--keep", 5, "--games", 50_000)
 FORMAT_1 = Path(__file__).parents[1] / "released/305a19a/genetic.db"
+FORMAT_1_FLAGS = {"strategy": "genetic", "population": 50, "keep": 3, "seed": 1}
 
 
 @pytest.fixture
@@ -31,7 +37,8 @@ def store(beggar, tmp_path):
 def start(*arguments, **options):
     """The command in a process of its own, saving after every task."""
     program = (
-        "import beggar.jobs.saving as s; s.SAVE_EVERY = 0; from beggar.cli import main; main()"
+        "import beggar.jobs.saving as s; s.SAVE_EVERY = s.REPORT_EVERY = 0; "
+        "from beggar.cli import main; main()"
     )
     line = [sys.executable, "-c", program, *map(str, arguments)]
     return subprocess.Popen(
@@ -69,21 +76,40 @@ def test_a_killed_search_ends_as_an_unbroken_one(tmp_path, goal, flags, further)
     assert search(goal, store=path, **flags) == search(goal, **flags)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_a_second_process_is_refused_and_ctrl_c_reports(beggar, tmp_path):
+def test_readers_cannot_harm_a_search_and_a_second_writer_is_refused(beggar, tmp_path):
     path = tmp_path / "hunt.db"
-    with start("search", "longest", "--keep", 5, "--store", path, "--json") as process:
+    with start("search", "longest", "--strategy", "genetic", "--keep", 5, "--store", path) as hunt:
         try:
-            wait_for_games(process, path, 0)
+            seen = [wait_for_games(hunt, path, 0)]
             assert beggar(*QUICK, "--store", path).refused("another process")
             assert beggar("store", "list", path).code == 0
+            while len(set(seen)) < 5 and hunt.poll() is None:
+                seen += [stored_games(path) for _ in range(50)]
+            assert seen == sorted(seen)
+            if os.name == "posix":  # elsewhere the save waits
+                with closing(sqlite3.connect(path)) as greedy:
+                    greedy.execute("BEGIN EXCLUSIVE")
+                    saved = path.stat().st_ino
+                    eventually(lambda: path.stat().st_ino != saved)
+            assert hunt.poll() is None
         finally:
-            process.send_signal(signal.SIGINT)
-        out, err = process.communicate()
-    result = json.loads(out)
-    assert process.returncode == 0
-    assert f"--games {result['games']}" in err
-    assert beggar("store", "list", path, "--json").json["found"] == result["found"]
+            hunt.kill()
+
+
+def test_a_busy_store_delays_a_save(monkeypatch, caplog, tmp_path):
+    """As on Windows, while a reader has the file open."""
+    path, rename = tmp_path / "hunt.db", Path.replace
+    refusals = iter(range(3))
+
+    def busy(draft, target):
+        if target == path and next(refusals, None) is not None:
+            raise PermissionError
+        return rename(draft, target)
+
+    monkeypatch.setattr(Path, "replace", busy)
+    result = search("longest", keep=5, games=50_000, store=path)
+    assert stored_games(path) == result.games == 50_000
+    assert "saving has to wait" in caplog.text
 
 
 def test_a_full_disk_leaves_the_last_save(beggar, store):
@@ -194,6 +220,8 @@ def test_stores_of_different_searches_do_not_merge(beggar, store):
     assert beggar("store", "merge", store, other).refused("one kind")
     assert beggar("store", "merge", store, store.with_name("typo.db")).refused("no store")
     assert store.read_bytes() == before
+    assert beggar("store", "merge", store.with_name("all.db"), store, other).refused("one kind")
+    assert not list(store.parent.glob("all.db*"))
 
 
 def test_a_missing_folder_is_refused_before_the_work(tmp_path):
@@ -201,11 +229,123 @@ def test_a_missing_folder_is_refused_before_the_work(tmp_path):
         search("longest", store=tmp_path / "nowhere" / "hunt.db")
 
 
-def test_the_first_format_opens_and_resumes(beggar, tmp_path):
-    """The file was written by `beggar search longest` with these flags and --games 500."""
-    flags = {"strategy": "genetic", "population": 50, "keep": 3, "seed": 1}
-    path = shutil.copy(FORMAT_1, tmp_path)
-    assert beggar("store", "list", path, "--json").json["games"] == 500
-    assert search("longest", games=2000, store=path, **flags) == search(
-        "longest", games=2000, **flags
+def test_the_first_format_is_read_as_it_is_and_migrated_by_a_save(beggar, tmp_path):
+    path = Path(shutil.copy(FORMAT_1, tmp_path))
+    listed = beggar("store", "list", path, "--json").json
+    assert listed["games"] == 500
+    assert "undated" in beggar("store", "list", path).out
+    assert path.read_bytes() == FORMAT_1.read_bytes()
+
+    search("longest", games=500, store=path, **FORMAT_1_FLAGS)
+    migrated = beggar("store", "list", path, "--json").json
+    assert migrated["runs"][0]["saved"]
+    assert (migrated["found"], migrated["bests"]) == (listed["found"], listed["bests"])
+    resumed = search("longest", games=2000, store=path, **FORMAT_1_FLAGS)
+    unbroken = search("longest", games=2000, **FORMAT_1_FLAGS)
+    assert untimed(resumed.to_json()) == untimed(unbroken.to_json())
+
+
+def test_a_kill_cannot_spoil_a_migration(tmp_path):
+    path = Path(shutil.copy(FORMAT_1, tmp_path))
+    program = (
+        "import os, sys; from beggar.results.store import merge_stores; "
+        "os.fsync = lambda _: os.kill(os.getpid(), 9); merge_stores(sys.argv[1])"
     )
+    assert subprocess.run([sys.executable, "-c", program, path]).returncode != 0
+    assert list(tmp_path.glob("*.part"))
+    assert path.read_bytes() == FORMAT_1.read_bytes()
+    assert search("longest", games=600, store=path, **FORMAT_1_FLAGS).games == 600
+    assert not list(tmp_path.glob("*.part"))
+
+
+def flipped(path, flips):
+    """Flip one bit at a time: half anywhere, half in what is not padding."""
+    whole, dice = path.read_bytes(), random.Random(1)
+    used = [at for at, byte in enumerate(whole) if byte]
+    for at in dice.sample(range(len(whole)), flips // 2) + dice.sample(used, flips // 2):
+        spoilt = bytearray(whole)
+        spoilt[at] ^= 1 << dice.randrange(8)
+        path.write_bytes(spoilt)
+        yield at
+
+
+def test_a_flipped_bit_is_called_damage_or_harmless(beggar, tmp_path):
+    path = tmp_path / "hunt.db"
+    search("shortest", deck="J=2,-=6", keep=2, games=100, seed=1, store=path)
+    whole, refused = beggar("store", "list", path, "--json"), 0
+    for at in flipped(path, 600):
+        if (run := beggar("store", "list", path, "--json")) != whole:
+            assert run.refused("damaged"), at
+            refused += 1
+    assert refused > 200
+
+
+def test_a_flipped_bit_in_the_first_format_gives_no_traceback(beggar, tmp_path):
+    path = Path(shutil.copy(FORMAT_1, tmp_path))
+    for at in flipped(path, 200):
+        run = beggar("store", "list", path)
+        assert run.code == 0 or run.refused("damaged"), at
+
+
+def test_a_list_fits_a_screen(beggar, tmp_path):
+    paths = [tmp_path / f"{seed}.db" for seed in range(5)]
+    results = [
+        search("longest", strategy="random", keep=20, games=2000, seed=seed, store=path)
+        for seed, path in enumerate(paths)
+    ]
+    beggar("store", "merge", *paths)
+    listed = beggar("store", "list", paths[0]).out
+    best = max((result.best for result in results), key=lambda game: game.cards)
+    assert len(listed.splitlines()) < 24
+    assert re.search(r"10,000 in .*, over 5 runs", listed)
+    assert "with all runs going at once" in listed
+    assert re.search(rf"Deal .*\n{best.deal}", listed)
+    assert re.search(rf"New best on .*\n\d{{4}}-\d\d-\d\d \d\d:\d\d +{best.cards:,}", listed)
+    assert beggar("store", "list", paths[0], "--all").out.count("/") == 100
+
+
+def test_a_letter_has_commands_that_work(beggar, store):
+    letter = beggar("store", "export", store, "--format", "letter").out
+    lines = dict(re.split(": +", line, maxsplit=1) for line in letter.splitlines())
+    deal = f"{lines['Player 1']}/{lines['Player 2']}"
+    checked, again = (
+        beggar(*shlex.split(lines[label], comments=True)[1:], "--json").json
+        for label in ("Check", "Repeat")
+    )
+    assert checked["deal"] == again["best"]["deal"] == deal
+    assert lines["Result"].startswith(f"{checked['cards']:,} cards, {checked['tricks']:,} tricks")
+
+
+def test_house_rules_of_any_name_resume_by_their_command(beggar, tmp_path):
+    path = tmp_path / "ours.db"
+    ours = Rules("\x1b[2Jours", "J=2,X=1,-=9", pickup="last-first", lead="payer")
+    first = search("longest", ours, keep=2, games=100, seed=1, store=path)
+    resumed = beggar(*shlex.split(first.command)[1:], "--store", path, "--json").json
+    assert resumed["found"] == first.to_json()["found"]
+    listed = beggar("store", "list", path).out
+    assert "pickup=last-first,lead=payer" in listed
+    assert "\x1b" not in listed
+
+
+@pytest.mark.parametrize("name", ["-x.db", "--J.db"])
+def test_a_name_may_start_with_a_dash(beggar, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    assert beggar(*QUICK, "--store", name).code == 0
+    assert Path(name).exists()
+    assert beggar("store", "list", name).out == beggar("store", "list", "--", name).out != ""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+def test_an_export_respects_the_file_that_it_would_replace(beggar, store):
+    export = ("store", "export", store, "--format", "text", "--output")
+    loop, finds, other = (store.with_name(name) for name in ("loop", "finds.txt", "other.db"))
+    loop.symlink_to(loop)
+    assert beggar(*export, loop).refused("symbolic links")
+    assert beggar(*QUICK, "--store", loop).refused("symbolic links")
+    assert beggar("store", "list", loop).refused("no store")
+    assert beggar(*export, shutil.copy(store, other)).refused("overwrite the store")
+    finds.touch(0o400)
+    assert beggar(*export, finds).refused("write-protected")
+    finds.chmod(0o640)
+    assert beggar(*export, finds).code == 0
+    assert (stat.S_IMODE(finds.stat().st_mode), finds.read_text().count("/")) == (0o640, 5)

@@ -6,12 +6,15 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import click
 
 from beggar._version import __version__
-from beggar.errors import BeggarError
+from beggar.cli.waiting import discard
+from beggar.errors import BeggarError, printable
 
 COMMANDS = (
     "play",
@@ -41,6 +44,26 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"beggar.cli.commands.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        return name, command, list(_shielded(words, command)) if command else words
+
+
+def _shielded(words: list[str], command: click.Command) -> Iterator[str]:
+    """A leading space stops click from taking a deal for an option; the readers strip it."""
+    everyone = [command, *getattr(command, "commands", {}).values()]
+    options = (each for one in everyone for each in one.params if isinstance(each, click.Option))
+    with_values = {flag for option in options if not option.is_flag for flag in option.opts}
+    rest = iter(words)
+    for word in rest:
+        yield f" {word}" if word != "-" and _DEAL_WITH_DASH.fullmatch(word) else word
+        if word == "--":
+            yield from rest
+        elif word in with_values:
+            yield from islice(rest, 1)
 
 
 class _Once(logging.Handler):
@@ -74,13 +97,8 @@ def cli() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line and give its exit code."""
-    # A leading space stops click from taking a deal for an option; the readers strip it.
-    shielded = [
-        f" {word}" if word != "-" and _DEAL_WITH_DASH.fullmatch(word) else word
-        for word in arguments
-    ]
     try:
-        code = cli.main(shielded, prog_name="beggar", standalone_mode=False)
+        code = cli.main(list(arguments), prog_name="beggar", standalone_mode=False)
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
@@ -105,16 +123,14 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _fail(message: str) -> int:
-    line = " ".join(message.split())
-    safe = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
-    click.echo(f"beggar: {safe}", err=True)
+    click.echo(f"beggar: {printable(' '.join(message.split()))}", err=True)
     return 2
 
 
 def _stop_writing(code: int) -> int:
     """Keep the interpreter's last flush of a dead stdout from printing a traceback."""
     if sys.__stdout__ is not None:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
+        discard(sys.__stdout__.fileno())
     return code
 
 
@@ -129,4 +145,8 @@ def main() -> None:
     messages.addHandler(_Once())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    if threading.active_count() > 1:
+        # An orderly exit would wait for abandoned work to leave the compiler. All is flushed.
+        os._exit(code)
+    sys.exit(code)

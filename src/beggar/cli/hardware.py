@@ -40,3 +40,9 @@ def chosen(workers: int | None, cluster: str | None, backend: str) -> Iterator[d
         )
     with connected(cluster) as client:
         yield {"client": client, "backend": backend}
+
+
+def place(cluster: str | None, backend: str, **_: object) -> str:
+    """Where the threads are, for the live view."""
+    where = "on this machine" if cluster is None else "on the cluster"
+    return f"{where}, with CUDA" if backend == "cuda" else where

@@ -1,11 +1,12 @@
-"""While a long job runs: Ctrl-C, and progress on stderr."""
+"""While a long job runs: the signals that stop it, and its progress on stderr."""
 
+import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -13,8 +14,10 @@ import click
 from beggar.cli import options, render
 
 INTERRUPTED = 130
-"""The exit code of a job that Ctrl-C ended before it was done."""
-_LOG_EVERY = 60
+"""The exit code of a job that a signal ended before it was done."""
+HEARTBEAT = 60.0
+"""Seconds between two lines that tell a log that the job is alive."""
+_STDOUT, _STDERR = 1, 2
 
 time_option = click.option(
     "--time", "seconds", type=options.Duration(), help="Stop after this long, as in 30, 10m or 2h."
@@ -27,32 +30,90 @@ store_option = click.option(
 
 
 @contextmanager
-def ctrl_c() -> Iterator[Callable[[], bool]]:
-    """Turn the first Ctrl-C, or a request to terminate, into a question the job can ask.
+def ctrl_c(raising: bool = False) -> Iterator[Callable[[], bool]]:
+    """Turn Ctrl-C, `kill` or a hang-up into a question that the job can ask.
 
-    A second one ends the process at once.
+    With `raising`, the first is also a KeyboardInterrupt. A second Ctrl-C ends the process at once.
+    The other two often come twice by themselves.
     """
     pressed = threading.Event()
-    signals = (signal.SIGINT, signal.SIGTERM)
+    terminals = list(filter(os.isatty, (_STDOUT, _STDERR)))
+    signals = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+        signals.append(signal.SIGHUP)
 
-    def on_signal(*_: object) -> None:
+    def on_signal(number: int, _: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if number not in (signal.SIGINT, signal.SIGTERM):
+            before[number] = signal.SIG_IGN
+            for closed in (stream for stream in terminals if not os.isatty(stream)):
+                discard(closed)
+        first = not pressed.is_set()
         pressed.set()
-        for number in signals:
-            signal.signal(number, signal.SIG_DFL)
+        if raising and first:
+            raise KeyboardInterrupt
 
-    before = [signal.signal(number, on_signal) for number in signals]
+    before = {int(number): signal.getsignal(number) for number in signals}
     try:
+        for number in signals:
+            signal.signal(number, on_signal)
         yield pressed.is_set
     finally:
-        for number, handler in zip(signals, before, strict=True):
-            signal.signal(number, handler)
+        for each, handler in before.items():
+            signal.signal(each, handler)
+
+
+def discard(stream: int) -> None:
+    """Send what is written to a dead file descriptor nowhere, where it cannot fail."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+
+
+def log(text: str) -> None:
+    """One dated line, unless stderr is a terminal. A log that fails is no reason to stop."""
+    if not sys.stderr.isatty():
+        date = datetime.now().astimezone().isoformat(timespec="seconds")
+        line = "; ".join(" ".join(part.split()) for part in text.splitlines())
+        with suppress(OSError):
+            render.note(f"{date} {line}")
+
+
+@contextmanager
+def live_view(text: str) -> Iterator[Callable[[str], None]]:
+    """Text that is redrawn in place on a terminal, and otherwise logged at each heartbeat."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
+
+        console = Console(stderr=True)
+        with Live(Text(text), console=console, transient=True, auto_refresh=False) as live:
+            live.refresh()
+            yield lambda text: live.update(Text(text), refresh=True)
+        return
+    over = threading.Event()
+
+    def show(latest: str) -> None:
+        nonlocal text
+        text = latest
+
+    def beat() -> None:
+        while not over.wait(HEARTBEAT):
+            log(text)
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield show
+    finally:
+        over.set()
 
 
 @contextmanager
 def progress_bar(total: int | None, label: str = "Playing") -> Iterator[Callable[[int], None]]:
-    """A bar that goes when the job ends. Only a terminal shows it."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
+    """A bar that goes when the job ends. Without a `total`, or in a log, a count."""
+    if total is None or not sys.stderr.isatty():
+        of_total = "" if total is None else f" of {total:,}"
+        with live_view(label) as show:
+            yield lambda done: show(f"{label}: {done:,}{of_total}")
         return
     from rich.console import Console
     from rich.progress import Progress
@@ -60,25 +121,3 @@ def progress_bar(total: int | None, label: str = "Playing") -> Iterator[Callable
     with Progress(console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task(label, total=total)
         yield lambda done: bar.update(task, completed=done)
-
-
-@contextmanager
-def live_view() -> Iterator[Callable[[str], None]]:
-    """Text that is redrawn in place on a terminal, and otherwise logged once a minute."""
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.live import Live
-        from rich.text import Text
-
-        with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
-            yield lambda text: live.update(Text(text), refresh=True)
-        return
-    logged = time.monotonic()
-
-    def log(text: str) -> None:
-        nonlocal logged
-        if time.monotonic() > logged + _LOG_EVERY:
-            logged = time.monotonic()
-            render.note("; ".join(" ".join(line.split()) for line in text.splitlines()))
-
-    yield log

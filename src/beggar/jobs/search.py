@@ -103,13 +103,13 @@ def _as_begun(
     held: list[Settings], quest: Quest, default: Strategy, options: dict[str, Any]
 ) -> Strategy:
     """The strategy that a store began with, unless it holds a run of today's default."""
-    if _settings(quest, default) in held:
+    if any(map(_settings(quest, default).is_like, held)):
         return default
     for settings in held:
         kind = STRATEGIES.get(full_name(settings.strategy, settings.version))
         if kind and quest.goal in kind.goals:
             begun = kind(**{option_name(flag): value for flag, value in settings.options.items()})
             agrees = all(begun.options.get(name) == default.options[name] for name in options)
-            if agrees and _settings(quest, begun) == settings:
+            if agrees and _settings(quest, begun).is_like(settings):
                 return begun
     return default

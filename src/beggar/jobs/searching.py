@@ -15,7 +15,7 @@ from beggar.game.goals import demerit, length_of
 from beggar.jobs.saving import Job
 from beggar.results.ranking import Rankings
 from beggar.results.runs import Best, Milestone, SavedRun, Settings, improving, now
-from beggar.results.search_result import is_proven
+from beggar.results.search_result import describe, is_proven, result_of
 from beggar.strategies.base import Harvest, Quest, Share, State, Strategy
 
 _MAX_HISTORY = 5000
@@ -75,6 +75,9 @@ class Searching(Job):
         else:
             self.place = _Place(Rankings(run.settings), self.strategy.start(self.quest))
         self._between_rounds = self.place.copy()
+        # Describing a long cycle takes a while the first time, which had better not follow a stop.
+        if start := result_of(run).started_from:
+            describe(start)
 
     def steps(self, backend: Backend) -> Generator[bool, None, None]:
         place, settings = self.place, self.run.settings

@@ -13,7 +13,7 @@ from beggar.errors import BeggarError, quoted
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, replay
 from beggar.game.goals import GOALS, MEASURES, demerit, length_of
-from beggar.game.rules import PRESETS, Deck, Rules
+from beggar.game.rules import Deck, Rules, get_rules
 from beggar.strategies.base import full_name
 
 Kind = Literal["found", "loop", "cycle"]
@@ -52,16 +52,20 @@ class Settings:
     @property
     def contest(self) -> tuple[object, ...]:
         """The finds of two runs compare if this is the same."""
-        return self.goal, self.rules, self.players, self.by
+        return self.goal, replace(self.rules, name=""), self.players, self.by
+
+    def is_like(self, other: Settings) -> bool:
+        """Whether they are the same but for what the rules are called."""
+        return self.contest == other.contest and replace(self, rules=other.rules) == other
 
     def command(self, seed: int | None = None, games: int | None = None) -> str:
         """The command line for this search."""
-        preset = PRESETS.get(self.rules.name)
+        rules = str(self.rules)
         sampling = self.goal != "enumerate"
         flags = {
-            "rules": self.rules.name if self.rules.name != "standard" else None,
+            "rules": rules if rules != "standard" else None,
             "deck": None
-            if sampling and preset and preset.deck == self.rules.deck
+            if sampling and get_rules(rules).deck == self.rules.deck
             else self.rules.deck,
             "players": self.players if self.players != 2 else None,
             "by": self.by if self.by != "cards" else None,
@@ -136,7 +140,7 @@ class Run:
 
     def is_copy_of(self, other: Run) -> bool:
         """Whether this is the same run, however far each has come."""
-        return (self.settings, self.seed) == (other.settings, other.seed)
+        return self.seed == other.seed and self.settings.is_like(other.settings)
 
     def command_for(self, find: Find) -> str:
         return self.settings.command(self.seed, find.games)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from beggar.game.backward import identity
@@ -10,10 +11,11 @@ from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
 from beggar.game.goals import length_of
 from beggar.game.records import published_as, record_to_beat
+from beggar.game.rules import Rules
 from beggar.results.distribution import fit_decay
 from beggar.results.runs import Best, Find, Kind, Milestone, Run, Settings
 
-_ANCHOR = 20
+ANCHOR = 20
 """How many of the best finds set the rate at which such finds come."""
 
 
@@ -39,7 +41,7 @@ class SearchResult:
         settings, by = self.settings, self.settings.by
         best = f"best {length_of(self.best, by):,} {by}" if self.best else "nothing found"
         return (
-            f"<SearchResult: {settings.goal}, {settings.rules.name}, {settings.players} players, "
+            f"<SearchResult: {settings.goal}, {settings.rules}, {settings.players} players, "
             f"{self.games:,} games, {best}>"
         )
 
@@ -84,19 +86,21 @@ class SearchResult:
 
     @property
     def decay(self) -> float | None:
-        """How much longer games get for each e-fold of searching, as measured so far."""
+        """The extra length at which a game is e times rarer, as measured so far."""
         if self.tail[0] >= 100:
             return fit_decay(*self.tail)
         lengths = [length_of(game, self.settings.by) for game in self.found]
-        if len(lengths) < _ANCHOR:
+        if len(lengths) < ANCHOR:
             return None
         return fit_decay(len(lengths), sum(lengths) - len(lengths) * lengths[-1])
 
     @property
     def seconds_to_record(self) -> float | None:
         """The expected time to pass the published record: a rough guide, far out on a tail."""
-        record, decay, best = self.record, self.decay, self.found[:_ANCHOR]
-        if self.settings.goal != "longest" or not (record and decay and best):
+        if self.settings.goal != "longest":
+            return None
+        record, decay, best = self.record, self.decay, self.found[:ANCHOR]
+        if not (record and decay and best):
             return None
         if length_of(best[0], self.settings.by) > record:
             return 0.0
@@ -107,7 +111,7 @@ class SearchResult:
     def started_from(self) -> Game | None:
         """The game around which the search explored, if it was given one."""
         given = self.settings.options.get("from")
-        return play(Deal.of(given), self.settings.rules) if given else None
+        return _played(given, self.settings.rules) if given else None
 
     def to_json(self) -> dict[str, Any]:
         """The result as `beggar search --json` prints it."""
@@ -119,7 +123,7 @@ class SearchResult:
         )
         result = {
             "goal": settings.goal,
-            "rules": settings.rules.name,
+            "rules": str(settings.rules),
             "deck": str(settings.rules.deck),
             "players": settings.players,
             "seed": self.seed,
@@ -144,6 +148,11 @@ class SearchResult:
                 describe(game) | {"equal_deal": dealt.get(game.deal)} for game in self.cycles
             ]
         return result
+
+
+@lru_cache(maxsize=1)
+def _played(deal: str, rules: Rules) -> Game:
+    return play(Deal.of(deal), rules)
 
 
 def is_proven(settings: Settings, best: int | None) -> bool:

@@ -105,7 +105,7 @@ class Store:
         matches = [
             saved
             for saved in self.held
-            if saved.run.settings == settings and seed in (None, saved.run.seed)
+            if saved.run.settings.is_like(settings) and seed in (None, saved.run.seed)
         ]
         if len(matches) > 1:
             seeds = ", ".join(str(saved.run.seed) for saved in matches[:5])

@@ -1,10 +1,11 @@
 """`beggar ancestors`"""
 
-from itertools import islice
+from contextlib import suppress
 
 import click
 
-from beggar.cli import options, render
+from beggar.cli import options, render, waiting
+from beggar.formats.wording import counted
 from beggar.game.rules import get_rules
 
 
@@ -19,7 +20,11 @@ from beggar.game.rules import get_rules
     "--one-trick", is_flag=True, help="List the positions one trick before, equal or not."
 )
 @click.option(
-    "--limit", type=options.Count(), default="200k", show_default=True, help="Positions to search."
+    "--limit",
+    type=options.Count(),
+    default="200k",
+    show_default=True,
+    help="Positions to search, which bounds the memory used.",
 )
 @options.as_json
 def command(
@@ -30,10 +35,10 @@ def command(
     one_trick: bool,
     limit: int,
     as_json: bool,
-) -> None:
+) -> int:
     """List every equal deal that merges with a game or leads into its cycle.
 
-    The longest come first.
+    The longest come first. Ctrl-C prints those found so far.
 
     \b
     Examples:
@@ -45,19 +50,26 @@ def command(
     from beggar.game.engine import play
 
     chosen = get_rules(rules, deck)
+    backward.check_reversible(chosen)
     game = play(read_deal(source, deck=chosen.deck), chosen)
     players = len(game.deal.deck.hand_sizes(game.deal.players if players is None else players))
-    if one_trick:
-        positions = backward.predecessors(game.deal, chosen, players=players)
-    else:
-        positions = backward.merging_positions(game, players=players)
-    searched = enumerate(islice(positions, min(limit, 10**18)), 1)
-    games, count = [], 0
-    for count, position in searched:  # noqa: B007 - the last count is reported
-        if one_trick or position.is_dealt_to(players):
-            games.append(play(position, chosen))
-    complete = next(positions, None) is None
-    games.sort(key=lambda found: (-found.cards, found.deal))
+    games, count, complete = [], 0, False
+    with (
+        waiting.progress_bar(limit, "Searching positions") as progress,
+        suppress(KeyboardInterrupt),
+        waiting.ctrl_c(raising=True) as stopped,
+    ):
+        if one_trick:
+            positions = backward.predecessors(game.deal, chosen, players=players)
+        else:
+            positions = backward.merging_positions(game, players=players)
+        while (position := next(positions, None)) and count < limit:
+            if one_trick or position.is_dealt_to(players):
+                games.append(play(position, chosen))
+            count += 1
+            progress(count)
+        complete = position is None
+    games.sort(key=lambda found: (-found.cards, found.deal.hands))
 
     if as_json:
         deals = [found.to_json() for found in games]
@@ -65,9 +77,12 @@ def command(
             game.to_json() | {"deals": deals, "positions": count, "complete": complete}
         )
     else:
-        for found in games:
-            click.echo(f"{found.deal}  {render.outcome(found)}")
+        click.echo("".join(f"{found.deal}  {render.outcome(found)}\n" for found in games), nl=False)
         kind = "position" if one_trick else "equal deal"
-        render.note(f"{render.counted(len(games), kind)}, from a search of {count:,}.")
+        render.note(f"{counted(len(games), kind)}, from a search of {count:,}.")
+    if stopped():
+        render.note("Stopped early: there may be more.")
+        return waiting.INTERRUPTED
     if not complete:
         render.note("There are more positions to search: raise --limit to go on.")
+    return 0

@@ -105,7 +105,11 @@ def command(
         from beggar.formats.deal_file import read_deal
 
         tuning["around"] = str(read_deal(tuning["around"], deck=chosen.deck))
-    with hardware.chosen(**rest) as where, waiting.ctrl_c() as stop, waiting.live_view() as show:
+    with (
+        hardware.chosen(**rest) as where,
+        waiting.ctrl_c() as stop,
+        waiting.live_view("Starting: no task has finished yet") as show,
+    ):
         from beggar.cli import search_text
         from beggar.jobs.search import search
 
@@ -120,7 +124,7 @@ def command(
             keep=keep,
             seed=seed,
             store=store,
-            progress=lambda so_far: show(render.facts(search_text.status(so_far))),
+            progress=search_text.watcher(show, hardware.place(**rest)),
             stop=stop,
             **where,
             **tuning,
@@ -128,7 +132,9 @@ def command(
     with graphs.written("search", result, plot, csv):
         if as_json:
             render.print_json(result.to_json())
-            if result.games != games:
+            if result.games not in (0, games):
                 render.note(f"To repeat this: {result.command}")
         else:
             click.echo(search_text.describe(result))
+    if not result.games:
+        render.note("No task had finished, with its finds replayed: give the search more time.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,7 +18,11 @@ if TYPE_CHECKING:
     from beggar.results.combined import CombinedRuns
 
 _FORMATS = {".txt": "text", ".csv": "csv", ".json": "json"}
-_file = click.Path(path_type=Path)
+
+
+def _file(word: str) -> Path:
+    """Without the space that shields a word with a leading dash from click."""
+    return Path(word[1:] if word.startswith(" -") else word)
 
 
 @click.group()
@@ -32,43 +37,37 @@ def command() -> None:
     """
 
 
-def _read(file: Path) -> CombinedRuns:
+def _read(file: Path, most: int | None) -> CombinedRuns:
+    """Replaying finds takes time, so read no more than the `most` of each kind that are needed."""
     from beggar.results.combined import CombinedRuns
     from beggar.results.store import Store
 
-    return CombinedRuns(Store.for_reading(file).runs())
+    return CombinedRuns(Store.for_reading(file).runs(most), most)
 
 
-def _show(held: CombinedRuns, as_json: bool) -> None:
-    from beggar.cli.search_text import find_line
+def _show(held: CombinedRuns, as_json: bool, whole: bool = False) -> None:
+    from beggar.cli import store_text
 
     if as_json:
         render.print_json(held.to_json())
-        return
-    numbers = {id(run): number for number, run in enumerate(held.runs, 1)}
-    runs = [
-        (numbers[id(run)], run.games, render.duration(run.seconds), run.settings.command(run.seed))
-        for run in held.runs
-    ]
-    lines = render.table(("Run", "Games", "Time", "Command"), runs).splitlines()
-    lines += [""] + [
-        f"{find_line(find.game)}  [run {numbers[id(run)]}]" for run, find in held.finds
-    ]
-    # A store may come from anyone, and its text must not drive the terminal.
-    click.echo("\n".join(line if line.isprintable() else ascii(line) for line in lines))
+    else:
+        click.echo(store_text.summary(held, whole))
 
 
 @command.command("list")
 @click.argument("file", type=_file)
+@click.option("--all", "whole", is_flag=True, help="Every run and find, not one screen of them.")
 @options.as_json
-def list_(file: Path, as_json: bool) -> None:
-    """Show a store's runs and finds, even while it is in use.
+def list_(file: Path, whole: bool, as_json: bool) -> None:
+    """Show a store's totals, runs and best finds, even while it is in use.
 
     \b
     Examples:
       beggar store list hunt.db
     """
-    _show(_read(file), as_json)
+    from beggar.results.search_result import ANCHOR
+
+    _show(_read(file, None if whole or as_json else ANCHOR), as_json, whole)
 
 
 def _row(find: dict[str, Any]) -> dict[str, object]:
@@ -80,23 +79,47 @@ def _row(find: dict[str, Any]) -> dict[str, object]:
     )
 
 
+def _exported(held: CombinedRuns, form: str | None) -> str:
+    from beggar.cli.store_text import letter
+    from beggar.results.search_result import describe_find
+
+    if form == "csv":
+        rows = [_row(describe_find(*entry)) for entry in held.finds]
+        return csv_text(list(rows[0]) if rows else ["deal"], [list(row.values()) for row in rows])
+    if form == "json":
+        return json.dumps(held.to_json()) + "\n"
+    if form == "letter":
+        return "\n".join(letter(*entry) for entry in held.finds)
+    return "".join(f"{find.game.deal}\n" for _, find in held.finds)
+
+
 @command.command()
 @click.argument("file", type=_file)
 @click.option(
     "--format",
     "form",
-    type=click.Choice(list(_FORMATS.values())),
+    type=click.Choice([*_FORMATS.values(), "letter"]),
     help="[default: by the output's name, or text]",
+)
+@click.option(
+    "--best",
+    type=options.Count(),
+    help="Only so many finds of each kind.  [default: all, or 1 in a letter]",
 )
 @click.option("--output", type=options.Output(), help="The file to write.  [default: stdout]")
 @options.as_json
-def export(file: Path, form: str | None, output: Path | None, as_json: bool) -> None:
+def export(
+    file: Path, form: str | None, best: int | None, output: Path | None, as_json: bool
+) -> None:
     """Write a store's finds as text (one deal a line), CSV or JSON.
+
+    A letter gives a find in a few lines, ready to send to the keeper of the records.
 
     \b
     Examples:
       beggar store export hunt.db --format csv
       beggar store export hunt.db --output finds.json
+      beggar store export hunt.db --format letter
     """
     if output and not (form := form or _FORMATS.get(output.suffix.lower())):
         raise BeggarError(
@@ -104,21 +127,13 @@ def export(file: Path, form: str | None, output: Path | None, as_json: bool) -> 
         )
     if as_json and not output and form not in (None, "json"):
         raise BeggarError(f"--json and --format {form} both want stdout: add --output FILE")
-    if output and output.resolve() == file.resolve():
-        raise BeggarError("--output would overwrite the store itself: name another file")
-    held = _read(file).to_json()
-    finds = held["found"] + held["infinite"] + held["cycles"]
-    if form == "csv":
-        rows = [_row(find) for find in finds]
-        text = csv_text(list(rows[0]) if rows else ["deal"], [list(row.values()) for row in rows])
-    elif form == "json":
-        text = json.dumps(held) + "\n"
-    else:
-        text = "".join(f"{find['deal']}\n" for find in finds)
+    most = best or (1 if form == "letter" else None)
+    held = _read(file, most and min(most, sys.maxsize))
+    text = _exported(held, form)
     if output:
         write_file(output, text)
     if as_json:
-        render.print_json(held)
+        render.print_json(held.to_json())
     elif not output:
         click.echo(text, nl=False)
 

@@ -1,0 +1,116 @@
+"""A stop waits for nothing that takes long. No test here is timed: the slow work never ends."""
+
+import os
+import threading
+import time
+from dataclasses import dataclass
+
+import pytest
+
+from beggar import Candidate, Harvest, Strategy, play, search, shuffled
+from beggar.backends import threads
+from beggar.kernels.abandoning import Abandoned, check_abandoned
+from beggar.kernels.jit import kernel
+from beggar.results import ranking, runs
+
+PATIENCE = 60
+
+
+class Endless:
+    """Work that lasts until it is abandoned."""
+
+    def __init__(self):
+        self.begun, self.ended = threading.Event(), threading.Event()
+
+    def __call__(self, *_, **__):
+        self.begun.set()
+        try:
+            for _ in range(PATIENCE * 100):
+                check_abandoned()
+                time.sleep(0.01)
+        except Abandoned:
+            self.ended.set()
+            raise
+        raise AssertionError("the job waited for this")
+
+
+@dataclass(frozen=True)
+class OneATask(Strategy):
+    name = "one-a-task"
+    round_tasks = 1
+
+    def task_games(self, quest, task):
+        return 1
+
+    def work(self, quest, state, task, games):
+        game = play(shuffled(quest.seed, task))
+        return Harvest([Candidate(game.deal, game.cards)])
+
+
+def hunt(**given):
+    return search("longest", strategy=OneATask(), seed=1, **given)
+
+
+@pytest.fixture
+def endless(monkeypatch):
+    monkeypatch.setattr("beggar.jobs.saving.GRACE", 0.1)
+    monkeypatch.setattr("beggar.jobs.saving.REPORT_EVERY", -1)
+    return Endless()
+
+
+@pytest.mark.parametrize(
+    ("owner", "slow", "calls", "games"),
+    [(OneATask, "start", 0, 0), (OneATask, "work", 3, 3), (OneATask, "learn", 3, 3),
+     (ranking, "_played", 3, 3)],
+)  # fmt: skip
+def test_a_stop_gives_a_result_that_repeats(monkeypatch, endless, owner, slow, calls, games):
+    quick = iter([getattr(owner, slow)] * calls)
+    with monkeypatch.context() as patch:
+        patch.setattr(owner, slow, lambda *given: next(quick, endless)(*given))
+        result = hunt(stop=endless.begun.is_set)
+    assert endless.ended.wait(PATIENCE)
+    assert (result.games, len(result.found)) == (games, games)
+    assert not games or result == hunt(games=games)
+
+
+def test_the_time_runs_out_within_a_task(monkeypatch, endless):
+    monkeypatch.setattr(OneATask, "work", endless)
+    assert hunt(seconds=0.1, workers=48).games == 0
+
+
+def test_a_stop_while_resuming_leaves_the_store_whole(monkeypatch, endless, tmp_path):
+    store = tmp_path / "hunt.db"
+    whole, before = hunt(games=5, store=store), store.read_bytes()
+    quick = iter([runs.replay] * 2)
+    monkeypatch.setattr(runs, "replay", lambda *a, **k: next(quick, endless)(*a, **k))
+    result = hunt(store=store, stop=endless.begun.is_set)
+    assert (result.games, result.found) == (5, whole.found[:2])
+    assert store.read_bytes() == before
+
+
+def test_an_interrupted_call_saves_what_it_had(tmp_path):
+    def interrupt(so_far):
+        if so_far.games > 1:
+            seen.append(so_far)
+            raise KeyboardInterrupt
+
+    seen, store = [], tmp_path / "hunt.db"
+    with pytest.raises(KeyboardInterrupt):
+        hunt(store=store, progress=interrupt)
+    assert [hunt(store=store, games=1)] == seen
+
+
+def test_abandoned_work_leaves_the_compiler():
+    background, scope = threads.Background(1), {}
+    exec("def double(number): return 2 * number", scope)  # with no file, it is never cached
+    double = kernel(scope["double"])
+    future = background.submit(lambda: background.close() or double(1))
+    assert isinstance(future.exception(PATIENCE), Abandoned)
+    assert double(2) == 4
+
+
+def test_the_workers_fit_a_containers_quota(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr("joblib.externals.loky.backend.context._cpu_count_cgroup", lambda _: 3)
+    assert [threads.get_workers(asked) for asked in (None, 2, 48)] == [3, 2, 3]
