@@ -9,13 +9,13 @@ from beggar.kernels.rules import KernelRules
 DISTANCES = 2
 CARDS, TRICKS = range(-DISTANCES, 0)
 """A position's row of counts holds the size of each hand, then how far back it lies."""
-_UNFINISHED, _TOO_LONG = -1, -2
+_UNFINISHED, TOO_LONG = -1, -2
 """No trick ends within these cards; one ends early, as it will within any more of them."""
 _TRIES_IN_ROW = 16
 
 
 @helper
-def _read_pile(
+def read_pile(
     row: Cards, end: int, length: int, rules: KernelRules, pile: Cards, passes: Cards
 ) -> int:
     """If these cards are exactly one trick, give the place of its winning card; or why not."""
@@ -26,14 +26,14 @@ def _read_pile(
         if card:
             debt, winning = signed(card), nth
         elif debt == 1:
-            return winning if nth == length - 1 else _TOO_LONG
+            return winning if nth == length - 1 else TOO_LONG
         elif debt:
             debt -= 1
     return _UNFINISHED
 
 
 @helper
-def _hand_back(
+def hand_back(
     row: Cards,
     sizes: Counts,
     hands: int,
@@ -159,8 +159,8 @@ def walk_back(
         while hands < players and sizes[hands]:
             hands += 1
         for length in range(2, sizes[0] + 1):
-            winning = _read_pile(row, sizes[0], length, rules, pile, passes)
-            if winning == _TOO_LONG:
+            winning = read_pile(row, sizes[0], length, rules, pile, passes)
+            if winning == TOO_LONG:
                 break
             more = winning >= 0
             while more:
@@ -169,7 +169,7 @@ def walk_back(
                     return least
                 if not went_out[winning]:
                     new_row, new = rows[free], counts[free]
-                    _hand_back(
+                    hand_back(
                         row, sizes, hands, pile[:length], passes, went_out, work, new_row, new
                     )
                     new[CARDS], new[TRICKS] = sizes[CARDS] + length, sizes[TRICKS] + 1

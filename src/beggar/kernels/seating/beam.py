@@ -1,0 +1,182 @@
+"""A beam search backwards, which brings players back in until the hands are an equal deal.
+
+A trick can be undone in many ways, since any card of its pile but the winning one may have been a
+player's last. So only the likelier ways are tried, and only the likeliest positions for each number
+of players are followed further. Their shortlists are worked through from the fewest players up.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from beggar.kernels.arrays import Cards, Counts, signed
+from beggar.kernels.backward import general_walk
+from beggar.kernels.backward.general_walk import DISTANCES, TOO_LONG, copy_position, read_pile
+from beggar.kernels.bits import bit_length
+from beggar.kernels.jit import helper, inlined, kernel
+from beggar.kernels.rules import KernelRules
+from beggar.kernels.seating import shortlist, undoing
+from beggar.kernels.seating.hands import NO_WINNER, WINNER, outline_hands
+from beggar.kernels.seating.likelihood import STEPS_IN_BIT, Model, exit_case, score
+from beggar.kernels.seating.shortlist import NONE, Shortlists
+from beggar.kernels.seating.undoing import Step, Undoing
+
+_LEEWAY = 8
+"""Bits of surprise allowed in who went out in a trick. The best of a list get a few more."""
+_CARD, _HEAD, _TAIL, _HAND, _SPARE = _FORK = tuple(range(5))
+
+
+class Starts(NamedTuple):
+    """Positions with the same number of hands, each in one of several numbered games."""
+
+    rows: Cards
+    sizes: Counts
+    games: Counts
+    lengths: Counts  # of the play from there on
+
+
+class Aim(NamedTuple):
+    dealt: Counts  # the hand sizes of an equal deal
+    width: int  # how many positions to follow for each number of players
+    by_tricks: bool
+    length_in_bit: int  # the length that is worth half the chance; 0 if any one deal will do
+
+
+class Seated(NamedTuple):
+    """For each game."""
+
+    rows: Cards  # its longest deal
+    lengths: Counts  # or `NONE`
+    followed: Counts  # how many of its positions with over half the players were followed
+
+
+class _Search(NamedTuple):
+    model: Model
+    aim: Aim
+    rules: KernelRules
+    lists: Shortlists
+    seated: Seated
+    trick: Undoing
+    forks: Counts  # the steps at which a player may have gone out, not yet tried
+    work: tuple[Counts, Counts, Counts, Counts]
+    new_sizes: Counts
+
+
+class _Origin(NamedTuple):
+    """The position whose last trick is being undone."""
+
+    hands: int
+    game: int
+    length: int
+    fewest: int  # players in the positions that are wanted
+    leeway: int
+
+
+@inlined
+def _write(search: _Search, hands: int, cards: int, row: Cards) -> None:
+    """The position before the trick, once all its `cards` are undone."""
+    old_row, sizes, pile, passes, went_out, _ = search.trick
+    general_walk.hand_back(
+        old_row, sizes, hands, pile[:cards], passes, went_out, search.work, row, search.new_sizes
+    )
+
+
+@inlined
+def _is_dealt(leader: int, others: Counts, size: Counts, dealt: Counts) -> bool:
+    if len(others) + 1 != len(dealt) or size[leader] != dealt[0]:
+        return False
+    for nth in range(len(others)):  # noqa: SIM110 - Numba has no generator expressions
+        if size[others[nth]] != dealt[-1 - nth]:
+            return False
+    return True
+
+
+@inlined
+def _consider(search: _Search, origin: _Origin, cards: int, step: Step) -> None:
+    """Keep the position before the trick if it is a deal, or if it may have come from one."""
+    model, aim, _, lists, seated = search[:5]
+    leader, others = step.hand, search.trick.queue[step.head : step.tail]
+    left, length = len(others) + 1, origin.length + (1 if aim.by_tricks else cards)
+    if _is_dealt(leader, others, model.outlines.size, aim.dealt):
+        if length > seated.lengths[origin.game]:
+            seated.lengths[origin.game] = length
+            _write(search, origin.hands, cards, seated.rows[origin.game])
+    if left < origin.fewest or model.outlines.past[leader] != WINNER:
+        return
+    bonus = length * STEPS_IN_BIT // aim.length_in_bit if aim.length_in_bit else 0
+    slot = shortlist.make_room(lists, left, score(model, leader, others) + bonus)
+    if slot != NONE:
+        lists.games[left, slot], lists.lengths[left, slot] = origin.game, length
+        _write(search, origin.hands, cards, lists.rows[left, slot])
+        shortlist.mark_hands(lists.rows[left, slot], search.new_sizes[:left])
+
+
+@inlined
+def _undo_pile(search: _Search, origin: _Origin, step: Step, winning: int) -> None:
+    """Try, depth first, each choice of who went out that is within the leeway."""
+    model, trick, dealt = search.model, search.trick, search.aim.dealt
+    topped, size, past = model.outlines
+    cards, spare, forks = step.card + 1, origin.leeway, 0
+    while True:
+        if step.card < 0:
+            _consider(search, origin, cards, step)
+        else:
+            hand = undoing.given_back(trick, step, topped)
+            if step.card != winning and undoing.players_in(step) < len(dealt):
+                stayed, went_out = model.exits[exit_case(model, trick, step, hand)]
+                fork = search.forks[forks]
+                fork[_CARD], fork[_HEAD], fork[_TAIL], fork[_HAND] = step[:_SPARE]
+                fork[_SPARE] = spare + went_out
+                forks, spare = forks + (spare + went_out >= 0), spare + stayed
+            # A hand that won nothing can only grow on the way back, so it must be within its share.
+            if spare >= 0 and (past[hand] != NO_WINNER or size[hand] <= dealt[0]):
+                step = undoing.undo_card(trick, step, signed(0), topped)
+                continue
+        if not forks:
+            return
+        forks -= 1
+        fork = search.forks[forks]
+        step = Step(fork[_CARD], fork[_HEAD], fork[_TAIL], fork[_HAND], signed(0))
+        step, spare = undoing.undo_card(trick, step, signed(1), topped), fork[_SPARE]
+
+
+@helper
+def _undo_trick(search: _Search, origin: _Origin) -> None:
+    """For each pile that the leader of the position in `search.trick` may just have taken."""
+    trick, topped = search.trick, search.model.outlines.topped
+    outline_hands(trick.row, trick.sizes, origin.hands, topped, trick.queue)
+    payer, held = trick.queue[origin.hands - 1], trick.sizes[0]
+    for cards in range(2, held + 1):
+        winning = read_pile(trick.row, held, cards, search.rules, trick.pile, trick.passes)
+        if winning == TOO_LONG:
+            return
+        if winning >= 0:
+            step = undoing.first_step(trick, origin.hands, cards, payer, topped)
+            _undo_pile(search, origin, step, winning)
+
+
+@inlined
+def _leeway(width: int, rank: int) -> int:
+    return (_LEEWAY + bit_length(np.uint64(width // rank // 2))) * STEPS_IN_BIT
+
+
+@kernel
+def seat(starts: Starts, model: Model, aim: Aim, rules: KernelRules, seated: Seated) -> None:
+    """Look for deals that lead to the starts, other than through more positions of their kind."""
+    players, cards, hands = len(aim.dealt), starts.rows.shape[1], starts.sizes.shape[1]
+    lists, trick = shortlist.new_shortlists(players, aim.width, cards), undoing.new(players, cards)
+    forks, sizes = np.empty((cards, len(_FORK)), np.int64), np.empty(players + DISTANCES, np.int64)
+    work = trick.queue.copy(), trick.queue.copy(), trick.queue.copy(), trick.queue.copy()
+    search = _Search(model, aim, rules, lists, seated, trick, forks, work, sizes)
+
+    leeway = _leeway(aim.width, len(starts.rows))
+    for nth, game in enumerate(starts.games):
+        copy_position(starts.rows[nth], starts.sizes[nth], trick.row, trick.sizes)
+        _undo_trick(search, _Origin(hands, game, starts.lengths[nth], hands + 1, leeway))
+    for left in range(hands + 1, players + 1):
+        while (slot := shortlist.take_best(lists, left)) != NONE:
+            game, leeway = lists.games[left, slot], _leeway(aim.width, aim.width - lists.room[left])
+            seated.followed[game] += 2 * left > players
+            if aim.length_in_bit or seated.lengths[game] == NONE:
+                shortlist.read_hands(lists.rows[left, slot], trick.row, trick.sizes)
+                _undo_trick(search, _Origin(left, game, lists.lengths[left, slot], left, leeway))

@@ -1,0 +1,92 @@
+"""What a hand shows of its past, as one small number: its outline.
+
+Won piles go under a hand, so it is read from the bottom up. Playing backwards only ever puts cards
+on top, so a table gives the new outline from the old one and the card.
+"""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from beggar.game.rules import Rules
+from beggar.kernels.arrays import Cards, Counts, signed
+from beggar.kernels.jit import inlined
+
+UNCLEAR, WINNER, NO_WINNER = PASTS = range(3)
+"""A hand's bottom may be what is left of a won pile, is a whole one, or cannot be any of one."""
+_MOST_TRICKS = 3
+_LONGEST_RUN = 6
+"""More ordinary cards in a row than any card demands."""
+
+
+class _Reading(NamedTuple):
+    past: int = UNCLEAR
+    tricks: int = 0
+    run: int = 0
+    """Ordinary cards on top or, where piles are turned over, the cards still owed."""
+
+
+_READINGS = [
+    _Reading(past, tricks, run)
+    for past, tricks, run in product(PASTS, range(_MOST_TRICKS + 1), range(_LONGEST_RUN + 1))
+    if (past == WINNER) == (tricks > 0)
+]
+READINGS = len(_READINGS)
+"""An outline is this times the hand's size, plus the number of its reading."""
+NO_CARDS = 0
+
+
+def _read_against_play(below: _Reading, card: int, most_owed: int) -> _Reading:
+    """The pile went under first card first, so a trick shows its payment and then its penalty."""
+    past, tricks, run = below
+    if not card:
+        past = NO_WINNER if past == UNCLEAR and run >= most_owed else past
+        return _Reading(past, tricks, min(run + 1, _LONGEST_RUN))
+    if past == UNCLEAR:
+        return _Reading(WINNER, 1) if run == card else _Reading(NO_WINNER)
+    return _Reading(past, min(tricks + (past == WINNER and run >= card), _MOST_TRICKS))
+
+
+def _read_with_play(below: _Reading, card: int, most_owed: int) -> _Reading:
+    """The pile went under last card first, so the cards come as they were played."""
+    if not card and below.run == 1:
+        return _Reading(WINNER, min(below.tricks + 1, _MOST_TRICKS))
+    return below._replace(run=card or max(below.run - 1, 0))
+
+
+class Outlines(NamedTuple):
+    """Tables with a row for each outline."""
+
+    topped: Counts  # the outline after each card is put on top
+    size: Counts
+    past: Counts
+
+
+def outlines(rules: Rules) -> Outlines:
+    read = _read_with_play if rules.last_card_first else _read_against_play
+    most_owed = max(card for card, count in enumerate(rules.deck.counts) if count)
+    after = [
+        [_READINGS.index(read(below, card, most_owed)) for card in range(most_owed + 1)]
+        for below in _READINGS
+    ]
+    size, reading = np.divmod(np.arange(rules.deck.size * READINGS), READINGS)
+    topped = (size[:, None] + 1) * READINGS + np.array(after)[reading]
+    return Outlines(topped, size, np.array([one.past for one in _READINGS])[reading])
+
+
+@inlined
+def outline_of(row: Cards, start: int, end: int, topped: Counts) -> int:
+    hand = signed(NO_CARDS)
+    for place in range(end - 1, start - 1, -1):
+        hand = topped[np.uint64(hand), row[np.uint64(place)]]
+    return hand
+
+
+@inlined
+def outline_hands(row: Cards, sizes: Counts, hands: int, topped: Counts, line: Counts) -> None:
+    """The hands against the order of play: the leader's, then the last, and so on."""
+    line[0], end = outline_of(row, signed(0), sizes[0], topped), len(row)
+    for nth in range(1, hands):
+        start = end - sizes[hands - nth]
+        line[nth], end = outline_of(row, start, end, topped), start

@@ -1,0 +1,161 @@
+"""How likely play is to reach a position, as learnt from random games.
+
+The more likely it is, the more deals lead to it. A position's score is the logarithm of that
+chance, taken hand by hand. A hand's size and past depend on the number of players left, on its
+place after the leader and on its neighbour; the rest of its outline depends on the first alone.
+Only exact arithmetic is used, so that every machine gives the same scores.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beggar.game.rules import Rules
+from beggar.kernels.arrays import Cards, Counts, signed
+from beggar.kernels.backward.general_walk import read_pile
+from beggar.kernels.seating import undoing
+from beggar.kernels.seating.undoing import Step, Undoing
+from beggar.kernels.dealing.streams import Shuffled
+from beggar.kernels.general import lay_out, new_table, pick_up, play_trick
+from beggar.kernels.jit import inlined
+from beggar.kernels.jit import helper, kernel
+from beggar.kernels.rules import KernelRules, kernel_rules
+from beggar.kernels.seating.hands import NO_CARDS, PASTS, Outlines, outline_hands, outlines
+
+STEPS_IN_BIT = 16
+_CARDS_DEALT = 2_000_000
+_MOST_TRICKS = 100
+"""Of each game. Later ones teach nothing new, and a game may loop."""
+_PRIOR = 20
+"""How many hands a broader estimate counts as, beside the hands seen."""
+_PLACES = 6
+
+
+class Model(NamedTuple):
+    outlines: Outlines
+    group: Counts  # by outline: roughly its size, and its past
+    as_neighbour: Counts  # by outline: the same, more roughly
+    place: Counts  # by players left, and hands counted against the order of play
+    by_group: NDArray[np.int32]  # by players left, place, neighbour and group
+    by_outline: NDArray[np.int32]  # by players left and outline
+    exits: NDArray[np.int32]  # whether a card was a player's last: see `exit_case`
+
+
+@inlined
+def score(model: Model, leader: int, others: Counts) -> int:
+    """Of the leader's outline and those of the others, against the order of play."""
+    left, hand = np.uint64(len(others) + 1), np.uint64(leader)
+    total = model.by_group[left, 0, 0, np.uint64(model.group[hand])] + model.by_outline[left, hand]
+    for nth in range(len(others)):
+        neighbour, hand = np.uint64(model.as_neighbour[hand]), np.uint64(others[nth])
+        place, group = np.uint64(model.place[left, nth + 1]), np.uint64(model.group[hand])
+        total += model.by_group[left, place, neighbour, group] + model.by_outline[left, hand]
+    return signed(total)
+
+
+@inlined
+def exit_case(model: Model, trick: Undoing, step: Step, given_back: int) -> tuple[Any, ...]:
+    """Where in `exits` to find whether a card went back to a player who is in, or who went out."""
+    left, situation = undoing.players_in(step), undoing.situation(trick, step)
+    hand = model.as_neighbour[np.uint64(given_back)]
+    return np.uint64(left), np.uint64(situation), np.uint64(hand)
+
+
+@helper
+def _count_exits(
+    seen: Model, trick: Undoing, left: int, cards: int, held: Counts, rules: KernelRules
+) -> None:
+    """Of the trick just played, from hands of the sizes `held`."""
+    winning = read_pile(trick.row, trick.sizes[0], cards, rules, trick.pile, trick.passes)
+    turn, topped = 0, seen.outlines.topped
+    for card in range(cards):
+        while not held[turn % len(held)]:
+            turn += 1
+        held[turn % len(held)] -= 1
+        trick.went_out[card] = not held[turn % len(held)] and card != winning
+        turn += trick.passes[card]
+    step = undoing.first_step(trick, left, cards, trick.queue[left - 1], topped)
+    while step.card >= 0:
+        went_out = signed(trick.went_out[step.card])
+        if step.card != winning:
+            case = exit_case(seen, trick, step, undoing.given_back(trick, step, topped))
+            seen.exits[case][went_out] += 1
+        step = undoing.undo_card(trick, step, went_out, topped)
+
+
+@kernel
+def _count(rows: Cards, dealt: Counts, rules: KernelRules, seen: Model, by_chance: Counts) -> None:
+    """Count what happens in these games in `seen`, and the ends of their decks in `by_chance`."""
+    rings, seats = new_table(len(dealt), rows.shape[1])
+    trick, topped = undoing.new(len(dealt), rows.shape[1]), seen.outlines.topped
+    for row in rows:
+        hand = signed(NO_CARDS)
+        for card in row[1:]:
+            hand = topped[hand, card]
+            by_chance[hand] += 1
+        left, leader, held = lay_out(row, dealt, rings, seats), signed(0), dealt.copy()
+        for _ in range(_MOST_TRICKS):
+            cards, leader, left = play_trick(rings, seats, leader, left, rules)
+            if left == 1:
+                break
+            pick_up(rings, seats, leader, trick.row, trick.sizes)
+            outline_hands(trick.row, trick.sizes, left, topped, trick.queue)
+            for nth, hand in enumerate(trick.queue[:left]):
+                neighbour = seen.as_neighbour[trick.queue[nth - 1]] if nth else 0
+                seen.by_group[left, seen.place[left, nth], neighbour, seen.group[hand]] += 1
+                seen.by_outline[left, hand] += 1
+            _count_exits(seen, trick, left, cards, held, rules)
+            if left == 2:
+                break
+            held = trick.sizes[:left].copy()
+
+
+def _blank_model(rules: Rules, players: int) -> Model:
+    hands, share = outlines(rules), rules.deck.size // players
+
+    def grouped(edges: set[int]) -> Counts:
+        return np.digitize(hands.size, sorted(edges)) * len(PASTS) + hands.past
+
+    spaced = {n << doublings for n in range(16) for doublings in range(rules.deck.size.bit_length() - 3)}
+    group = grouped(spaced | {1, share, share + 1, share + 2})
+    as_neighbour = grouped({2, 3, 4, share - 1, share, share + 1, share + 2, 2 * share + 5, 4 * share + 9})
+    # The leader, the hands on each side, and three stretches of the rest.
+    left, nth = np.indices((players + 1, players))
+    place = np.select([nth == 0, nth == 1, nth >= left - 1], [0, 1, 2], 3 + 3 * nth // left.clip(1))
+    by_group = np.zeros((players + 1, _PLACES, as_neighbour.max() + 1, group.max() + 1), np.int32)
+    by_outline = np.zeros((players + 1, len(group)), np.int32)
+    exits = np.zeros((players + 1, undoing.SITUATIONS, as_neighbour.max() + 1, 2), np.int32)
+    return Model(hands, group, as_neighbour, place, by_group, by_outline, exits)
+
+
+def _logarithm(chances: NDArray[Any]) -> NDArray[np.int32]:
+    """Straight between powers of two, since `log` differs from machine to machine."""
+    fraction, exponent = np.frexp(chances)
+    steps: NDArray[np.int32] = np.floor((exponent + 2 * fraction - 2) * STEPS_IN_BIT)
+    return steps.astype(np.int32)
+
+
+def _shares(counts: NDArray[Any], broader: Any) -> NDArray[np.float64]:
+    shares: NDArray[np.float64] = (counts + _PRIOR * broader) / (counts.sum(-1, keepdims=True) + _PRIOR)
+    return shares
+
+
+@lru_cache(maxsize=4)
+def learn(rules: Rules, players: int) -> Model:
+    """The same for every search, whatever its seed."""
+    seen, deals = _blank_model(rules, players), Shuffled(rules, players, seed=0)
+    games, by_chance = _CARDS_DEALT // rules.deck.size, np.ones(len(seen.group), np.int64)
+    rows, sizes = deals.rows(np.arange(games)), np.array(deals.hand_sizes)
+    _count(rows, sizes, kernel_rules(rules), seen, by_chance)
+
+    by_place = seen.by_group.sum(axis=2, keepdims=True)
+    by_left = by_place.sum(axis=1, keepdims=True)
+    in_group = _shares(seen.by_group, _shares(by_place, _shares(by_left, 1 / by_left.shape[-1])))
+    # An outline's share of its group is spread over all the hands that have that outline.
+    group_by_chance = np.bincount(seen.group, by_chance)[seen.group]
+    lift = seen.by_outline / by_chance + _PRIOR / group_by_chance
+    of_outline = games * lift / (by_left[:, 0, 0, seen.group] + _PRIOR)
+    exits = _shares(seen.exits, _shares(seen.exits.sum(axis=2, keepdims=True), 1 / 2))
+    return seen._replace(by_group=_logarithm(in_group), by_outline=_logarithm(of_outline), exits=_logarithm(exits))

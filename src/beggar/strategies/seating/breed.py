@@ -1,0 +1,123 @@
+"""Endless games for any table: breed whole-deck cycles for how well more players can be seated.
+
+Few cycles have a deal for many players, but those that come near have relatives that do. So a task
+makes variants of some parents, and one beam tries to seat them all. Those that it follows most are
+the parents of the next round. The first parents, and later newcomers, come from `Grow`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from beggar.kernels import batch, randomness
+from beggar.kernels.arrays import Cards, Counts, to_deal
+from beggar.kernels.cycles import growth
+from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICKS
+from beggar.kernels.outcomes import LOOP
+from beggar.kernels.rules import kernel_rules
+from beggar.strategies.backward import check_taker_leads
+from beggar.strategies.base import Candidate, Harvest, Quest, State
+from beggar.strategies.cycles.grow import Grow
+from beggar.strategies.cycles.problems import Problem
+from beggar.strategies.seating.table import Tree, deals_of, grow_tree, seat
+
+_BREEDING = 6
+"""How many tasks of a round breed, once there are parents."""
+_TRIES = 8000
+_MOST_CYCLES, _MOST_POSITIONS, _ROOM = 96, 40_000, 3000
+"""For one beam; the last is for the ancestors of one cycle."""
+_FAVOURITES, _NEWCOMERS = 2, 6
+_REMEMBERED = 8192
+
+
+class _Bred(NamedTuple):
+    rows: Cards
+    counts: Counts
+    tried: Counts  # names
+
+
+@dataclass(frozen=True)
+class Breed(Grow):
+    name = "breed"
+
+    def start(self, quest: Quest) -> State:
+        check_taker_leads(self.name, quest, "grow")
+        archive = super().start(quest)
+        rows, counts = _whole(archive["rows"], archive["counts"])
+        return archive | {"parents": rows, "their_counts": counts, "tried": np.zeros(0, np.int64)}
+
+    def _problems(self, quest: Quest, task: int) -> list[Problem]:
+        return []
+
+    def _growing(self, task: int) -> int:
+        return _TRIES
+
+    def _candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
+        """A cycle that has just grown is seated in the next round."""
+        rows, counts = _whole(rows, counts)
+        return [_as_cycle(quest, *cycle) for cycle in zip(rows, counts, strict=True)]
+
+    def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
+        if task % self.round_tasks >= _BREEDING or not len(state["parents"]):
+            return super().work(quest, state, task, games)
+        cycles = _untried_cycles(quest, state, task, games)
+        if not cycles:  # this family is used up
+            return super().work(quest, state, task, games)
+        rows, counts, trees = zip(*cycles, strict=True)
+        seated = seat(quest, trees)
+        found = [_as_cycle(quest, *cycle) for cycle in zip(rows, counts, strict=True)]
+        for nth, dealt in deals_of(quest, seated).items():
+            found[nth] = found[nth]._replace(deal=dealt.deal)
+        best, facts = np.argsort(-seated.followed, kind="stable")[:_FAVOURITES], np.array(counts)
+        return Harvest(found, _Bred(np.array(rows)[best], facts[best], facts[:, NAME]))
+
+    def learn(self, quest: Quest, state: State, lessons: Sequence[Any]) -> State:
+        bred = [lesson for lesson in lessons if isinstance(lesson, _Bred)]
+        grown = [lesson for lesson in lessons if not isinstance(lesson, _Bred)]
+        tried = np.concatenate([state["tried"], *(one.tried for one in bred)])[-_REMEMBERED:]
+        rows, counts = _whole(*(np.concatenate([one[n] for one in grown]) for n in (0, 1)))
+        new = np.flatnonzero(~np.isin(counts[:, NAME], tried))[:_NEWCOMERS]
+        return super().learn(quest, state, grown) | {
+            "parents": np.concatenate([*(one.rows for one in bred), rows[new]]),
+            "their_counts": np.concatenate([*(one.counts for one in bred), counts[new]]),
+            "tried": tried,
+        }
+
+
+def _whole(rows: Cards, counts: Counts) -> tuple[Cards, Counts]:
+    whole = (counts[:, :-FACTS].sum(axis=1) == rows.shape[1]) & (counts[:, PERIOD_CARDS] > 0)
+    return rows[whole], counts[whole]
+
+
+def _as_cycle(quest: Quest, row: Cards, facts: Counts) -> Candidate:
+    period = facts[PERIOD_TRICKS if quest.by == "tricks" else PERIOD_CARDS]
+    return Candidate(to_deal(row, facts[:-FACTS]), int(period))
+
+
+def _untried_cycles(
+    quest: Quest, state: State, task: int, games: int
+) -> list[tuple[Cards, Counts, Tree]]:
+    """Some parents themselves, then what loops of `games` variants with a card swapped or moved."""
+    rules, parents = quest.rules, np.arange(len(state["parents"]))
+    own = parents[task % Breed.round_tasks :: _BREEDING]
+    parents = np.append(own, np.resize(parents, games))
+    rows, counts = state["parents"][parents], state["their_counts"][parents]
+    randomness.nudge(randomness.new_dice(quest.seed, task), rows[len(own) :])
+    loops = np.zeros(len(rows), bool)
+    for sizes in np.unique(state["their_counts"][:, :-FACTS], axis=0):
+        alike = (counts[:, :-FACTS] == sizes).all(axis=1)
+        loops[alike] = batch.play_rows(rows[alike], sizes.tolist(), rules).winner == LOOP
+
+    cycles, tried, positions = [], set(state["tried"].tolist()), 0
+    for row, facts in zip(rows[loops], counts[loops], strict=True):
+        if growth.note_cycle(row, facts, kernel_rules(rules)) and facts[NAME] not in tried:
+            tried.add(facts[NAME])
+            laid_out = growth.lay_out_cycle(row, facts, len(facts) - FACTS, kernel_rules(rules), _ROOM)
+            tree = grow_tree(*laid_out, rules, quest.by)
+            cycles.append((row, facts, tree))
+            positions += len(tree.rows)
+            if len(cycles) == _MOST_CYCLES or positions > _MOST_POSITIONS:
+                break
+    return cycles

@@ -1,0 +1,87 @@
+"""Long games for any table: hunt between two players, and seat the others at the best games."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from beggar.game.engine import Position, tricks_from
+from beggar.strategies import both_ways
+from beggar.strategies.backward import Backward, check_taker_leads
+from beggar.strategies.base import Candidate, Harvest, Quest, Share, State, Strategy
+from beggar.strategies.both_ways import BothWays
+from beggar.strategies.picking import pick, play_for_lengths, shuffled_deals
+from beggar.strategies.seating.table import Tree, deals_of, seat, tree_behind
+from beggar.strategies.streaming import StreamSearch
+
+_RIVALS = 24
+"""A game is seated if it is longer than the last of this many best ones of earlier rounds."""
+_SEATED_IN_TASK = 3
+_TRICKS_AHEAD, _ROOM = 150, 10_000
+"""Deals are sought that join a game within this many tricks, through this many positions."""
+_EFFORT = 3
+_SHUFFLES = 1024
+
+
+def _between_two(quest: Quest) -> tuple[StreamSearch, Quest]:
+    two = replace(quest, players=2, keep=max(quest.keep, _SEATED_IN_TASK))
+    return BothWays() if both_ways.LIMITS.allow(quest.rules) else Backward(), two
+
+
+@dataclass(frozen=True)
+class Seat(Strategy):
+    name = "seat"
+    goals = ("longest",)
+    round_tasks = 64
+
+    def start(self, quest: Quest) -> State:
+        check_taker_leads(self.name, quest)
+        hunter, two = _between_two(quest)
+        return hunter.start(two) | {"rivals": []}
+
+    def check_backend(self, quest: Quest) -> None:
+        hunter, two = _between_two(quest)
+        hunter.check_backend(two)
+
+    def task_games(self, quest: Quest, task: int) -> int:
+        hunter, two = _between_two(quest)
+        return hunter.task_games(two, task)
+
+    def tasks_at_once(self, quest: Quest) -> int:
+        hunter, two = _between_two(quest)
+        return hunter.tasks_at_once(two)
+
+    def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
+        return self.work_through(quest, state, [Share(task, games)])[0]
+
+    def work_through(self, quest: Quest, state: State, shares: Sequence[Share]) -> list[Harvest]:
+        hunter, two = _between_two(quest)
+        hunts = zip(shares, hunter.work_through(two, state, shares), strict=True)
+        return [self._seated(quest, state["rivals"], share.task, hunt) for share, hunt in hunts]
+
+    def _seated(self, quest: Quest, rivals: list[int], task: int, hunt: Harvest) -> Harvest:
+        # Games of one length are nearly always one game, from two deals.
+        games = {game.length: game for game in hunt.candidates if game.length}
+        bar = rivals[-1] if len(rivals) == _RIVALS else 0
+        best = [length for length in sorted(games, reverse=True)[:_SEATED_IN_TASK] if length > bar]
+        found: list[Candidate] = []
+        if best:
+            trees = [_tree(quest, games[length], length) for length in best]
+            found += deals_of(quest, seat(quest, trees, _EFFORT if bar else 1)).values()
+        if not task:  # a beam can fail, but a search must not end empty
+            rows = shuffled_deals(quest).rows(np.arange(_SHUFFLES))
+            found += pick(quest, play_for_lengths(quest, rows), rows.__getitem__, most=1)
+        return Harvest(found, best, tail=hunt.tail)
+
+    def learn(self, quest: Quest, state: State, lessons: Sequence[list[int]]) -> State:
+        lengths = [length for some in (state["rivals"], *lessons) for length in some]
+        return state | {"rivals": sorted(lengths, reverse=True)[:_RIVALS]}
+
+
+def _tree(quest: Quest, game: Candidate, length: int) -> Tree:
+    position = Position(game.deal.hands)
+    for trick in islice(tricks_from(position, quest.rules), _TRICKS_AHEAD):
+        if not trick.last:
+            position, length = trick.after, length - (1 if quest.by == "tricks" else len(trick.pile))
+    return tree_behind(position.as_deal(), length, quest.rules, quest.by, _ROOM)
