@@ -4,16 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beggar.errors import BeggarError
 from beggar.kernels.arrays import Cards, Counts
 from beggar.kernels.backward.lengthen import lengthen
 from beggar.kernels.outcomes import ENDLESS
 from beggar.kernels.rules import kernel_rules
-from beggar.strategies.base import Candidate, Quest
+from beggar.strategies.base import Candidate, Quest, State
 from beggar.strategies.picking import best_first, pick
 from beggar.strategies.random import Random
 
 _AHEAD = 150
 """Cards played before turning back. Most deals have no predecessor, but they soon join a line."""
+
+
+def check_taker_leads(strategy: str, quest: Quest, instead: str = "random") -> None:
+    if quest.rules.payer_leads:
+        raise BeggarError(
+            f"{strategy} plays backwards, which lead=payer does not allow: choose {instead}"
+        )
 
 
 def lengthen_best(
@@ -43,6 +51,10 @@ def lengthen_best(
 class Backward(Random):
     name = "backward"
     goals = ("longest",)
+
+    def start(self, quest: Quest) -> State:
+        check_taker_leads(self.name, quest)
+        return super().start(quest)
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
         rows = self.deals(quest).rows(games)

@@ -16,23 +16,33 @@ from beggar.strategies.climb import Climb
 from beggar.strategies.cycles.grow import Grow
 from beggar.strategies.genetic import Genetic
 from beggar.strategies.random import Random
+from beggar.strategies.seating.breed import Breed
+from beggar.strategies.seating.merge import Merge
+from beggar.strategies.seating.seat import Seat
 
 STRATEGIES: dict[str, type[Strategy]] = {
     full_name(kind.name, kind.version): kind
-    for kind in (Random, Genetic, Backward, BothWays, Climb, Grow)
+    for kind in (Random, Genetic, Backward, BothWays, Seat, Merge, Climb, Grow, Breed)
 }
 """A released version stays here for good, for the stores and commands that name it."""
 
 
-def default_kind(quest: Quest) -> type[Strategy]:
+def default_kind(quest: Quest, options: dict[str, Any]) -> type[Strategy]:
+    reversible = not quest.rules.payer_leads
     if quest.goal == "infinite":
-        return Grow
+        return Breed if quest.players > 2 and reversible else Grow
     if quest.goal == "shortest":
         return Climb
-    # Both-ways starts only from even splits, so it could miss the best game of a small deck.
-    if both_ways.LIMITS.allow(quest.rules, quest.players) and quest.rules.deck.deals > 10**10:
-        return BothWays
-    return Backward if quest.players < 4 else Random
+    if "around" in options:
+        return Merge
+    if not reversible:
+        return Random
+    # The others start only from even splits between two, and could miss a small deck's best game.
+    if quest.rules.deck.deals <= 10**10:
+        return Backward if quest.players < 4 else Random
+    if quest.players > 2:
+        return Seat
+    return BothWays if both_ways.LIMITS.allow(quest.rules) else Backward
 
 
 def get_strategy(quest: Quest, given: Strategy | str | None, options: dict[str, Any]) -> Strategy:
@@ -40,7 +50,7 @@ def get_strategy(quest: Quest, given: Strategy | str | None, options: dict[str, 
     if isinstance(given, Strategy):
         kind = type(given)
     elif given in (None, "default"):
-        kind = default_kind(quest)
+        kind = default_kind(quest, options)
     else:
         name = str(given).removesuffix("@1")
         kind = STRATEGIES[get_choice(name, STRATEGIES, "no strategy called")]

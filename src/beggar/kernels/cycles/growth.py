@@ -2,7 +2,7 @@
 
 A cycle is held as its least position: a row of cards, padded to the size of the whole deck, and a
 row of counts, which are the hand sizes followed by the facts named below. When a player goes out
-makes no difference to a cycle, so only the order of the pile matters here.
+makes no difference to a cycle, so that rule does not matter here.
 """
 
 import numpy as np
@@ -16,7 +16,7 @@ from beggar.kernels.jit import helper, kernel
 from beggar.kernels.randomness import roll
 from beggar.kernels.rules import KernelRules, Limits
 
-LIMITS = Limits(cards=104, penalty_cards=range(1, 105))
+LIMITS = Limits(cards=104, penalty_cards=range(1, 105), jokers=True, payer_leads=True)
 FACTS = 4
 NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN = range(-FACTS, 0)
 """A hash that identifies the cycle; its period; how many cards its best ancestor is from equal."""
@@ -67,13 +67,10 @@ def _find_cycle(
 
 
 @kernel
-def nearest_deal(
-    row: Cards, facts: Counts, players: int, rules: KernelRules, room: int, deal: Cards
-) -> int:
-    """How many cards a cycle's best ancestor is from an equal deal. `deal` takes that ancestor.
-
-    The search stops after `room` ancestors.
-    """
+def lay_out_cycle(
+    row: Cards, facts: Counts, players: int, rules: KernelRules, room: int
+) -> tuple[Cards, Counts, int]:
+    """A cycle's positions, their number and `room` for ancestors, as `walk_back` takes them."""
     sizes, period = facts[:-FACTS], facts[PERIOD_TRICKS]
     size = total(sizes)
     rings, seats = new_table(len(sizes), size)
@@ -86,8 +83,21 @@ def nearest_deal(
             break
         leader = play_trick(rings, seats, leader, left, rules)[1]
         given += 1
-    best = counts[0].copy()
-    return walk_back(tree, counts, given, rules, signed(CARDS), deal[:size], best)
+    rows = given if rules.payer_leads else len(tree)  # such games are not played backwards
+    return tree[:rows], counts[:rows], given
+
+
+@kernel
+def nearest_deal(
+    row: Cards, facts: Counts, players: int, rules: KernelRules, room: int, deal: Cards
+) -> int:
+    """How many cards a cycle's best ancestor is from an equal deal. `deal` takes that ancestor.
+
+    The search stops after `room` ancestors.
+    """
+    tree, counts, given = lay_out_cycle(row, facts, players, rules, room)
+    best_row, best = deal[: tree.shape[1]], counts[0].copy()
+    return walk_back(tree, counts, given, rules, signed(CARDS), best_row, best)
 
 
 @kernel

@@ -15,8 +15,7 @@ import numpy as np
 from beggar.kernels.arrays import Cards, Counts, signed
 from beggar.kernels.bits import trailing_zeros
 from beggar.kernels.general import lay_out, new_table, play_out
-from beggar.kernels.jit import inlined
-from beggar.kernels.jit import kernel
+from beggar.kernels.jit import inlined, kernel
 from beggar.kernels.rules import KernelRules
 
 _ORDINARY = 1

@@ -94,14 +94,14 @@ def _is_dealt(leader: int, others: Counts, size: Counts, dealt: Counts) -> bool:
 @inlined
 def _consider(search: _Search, origin: _Origin, cards: int, step: Step) -> None:
     """Keep the position before the trick if it is a deal, or if it may have come from one."""
-    model, aim, _, lists, seated = search[:5]
+    model, aim, lists, seated = search.model, search.aim, search.lists, search.seated
+    _, size, past = model.outlines
     leader, others = step.hand, search.trick.queue[step.head : step.tail]
     left, length = len(others) + 1, origin.length + (1 if aim.by_tricks else cards)
-    if _is_dealt(leader, others, model.outlines.size, aim.dealt):
-        if length > seated.lengths[origin.game]:
-            seated.lengths[origin.game] = length
-            _write(search, origin.hands, cards, seated.rows[origin.game])
-    if left < origin.fewest or model.outlines.past[leader] != WINNER:
+    if length > seated.lengths[origin.game] and _is_dealt(leader, others, size, aim.dealt):
+        seated.lengths[origin.game] = length
+        _write(search, origin.hands, cards, seated.rows[origin.game])
+    if left < origin.fewest or past[leader] != WINNER:
         return
     bonus = length * STEPS_IN_BIT // aim.length_in_bit if aim.length_in_bit else 0
     slot = shortlist.make_room(lists, left, score(model, leader, others) + bonus)
@@ -125,7 +125,7 @@ def _undo_pile(search: _Search, origin: _Origin, step: Step, winning: int) -> No
             if step.card != winning and undoing.players_in(step) < len(dealt):
                 stayed, went_out = model.exits[exit_case(model, trick, step, hand)]
                 fork = search.forks[forks]
-                fork[_CARD], fork[_HEAD], fork[_TAIL], fork[_HAND] = step[:_SPARE]
+                fork[_CARD], fork[_HEAD], fork[_TAIL], fork[_HAND], _ = step
                 fork[_SPARE] = spare + went_out
                 forks, spare = forks + (spare + went_out >= 0), spare + stayed
             # A hand that won nothing can only grow on the way back, so it must be within its share.
@@ -162,7 +162,7 @@ def _leeway(width: int, rank: int) -> int:
 
 @kernel
 def seat(starts: Starts, model: Model, aim: Aim, rules: KernelRules, seated: Seated) -> None:
-    """Look for deals that lead to the starts, other than through more positions of their kind."""
+    """Look for deals that lead to the starts. Ancestors with as many hands must be starts too."""
     players, cards, hands = len(aim.dealt), starts.rows.shape[1], starts.sizes.shape[1]
     lists, trick = shortlist.new_shortlists(players, aim.width, cards), undoing.new(players, cards)
     forks, sizes = np.empty((cards, len(_FORK)), np.int64), np.empty(players + DISTANCES, np.int64)
@@ -174,8 +174,11 @@ def seat(starts: Starts, model: Model, aim: Aim, rules: KernelRules, seated: Sea
         copy_position(starts.rows[nth], starts.sizes[nth], trick.row, trick.sizes)
         _undo_trick(search, _Origin(hands, game, starts.lengths[nth], hands + 1, leeway))
     for left in range(hands + 1, players + 1):
-        while (slot := shortlist.take_best(lists, left)) != NONE:
-            game, leeway = lists.games[left, slot], _leeway(aim.width, aim.width - lists.room[left])
+        for rank in range(1, aim.width + 1):
+            slot = shortlist.take_best(lists, left)
+            if slot == NONE:
+                break
+            game, leeway = lists.games[left, slot], _leeway(aim.width, rank)
             seated.followed[game] += 2 * left > players
             if aim.length_in_bit or seated.lengths[game] == NONE:
                 shortlist.read_hands(lists.rows[left, slot], trick.row, trick.sizes)

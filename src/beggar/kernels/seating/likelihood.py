@@ -15,14 +15,13 @@ from numpy.typing import NDArray
 from beggar.game.rules import Rules
 from beggar.kernels.arrays import Cards, Counts, signed
 from beggar.kernels.backward.general_walk import read_pile
-from beggar.kernels.seating import undoing
-from beggar.kernels.seating.undoing import Step, Undoing
 from beggar.kernels.dealing.streams import Shuffled
 from beggar.kernels.general import lay_out, new_table, pick_up, play_trick
-from beggar.kernels.jit import inlined
-from beggar.kernels.jit import helper, kernel
+from beggar.kernels.jit import helper, inlined, kernel
 from beggar.kernels.rules import KernelRules, kernel_rules
+from beggar.kernels.seating import undoing
 from beggar.kernels.seating.hands import NO_CARDS, PASTS, Outlines, outline_hands, outlines
+from beggar.kernels.seating.undoing import Step, Undoing
 
 STEPS_IN_BIT = 16
 _CARDS_DEALT = 2_000_000
@@ -118,9 +117,13 @@ def _blank_model(rules: Rules, players: int) -> Model:
     def grouped(edges: set[int]) -> Counts:
         return np.digitize(hands.size, sorted(edges)) * len(PASTS) + hands.past
 
-    spaced = {n << doublings for n in range(16) for doublings in range(rules.deck.size.bit_length() - 3)}
+    spaced = {
+        n << doublings for n in range(16) for doublings in range(rules.deck.size.bit_length() - 3)
+    }
     group = grouped(spaced | {1, share, share + 1, share + 2})
-    as_neighbour = grouped({2, 3, 4, share - 1, share, share + 1, share + 2, 2 * share + 5, 4 * share + 9})
+    as_neighbour = grouped(
+        {2, 3, 4, share - 1, share, share + 1, share + 2, 2 * share + 5, 4 * share + 9}
+    )
     # The leader, the hands on each side, and three stretches of the rest.
     left, nth = np.indices((players + 1, players))
     place = np.select([nth == 0, nth == 1, nth >= left - 1], [0, 1, 2], 3 + 3 * nth // left.clip(1))
@@ -138,7 +141,9 @@ def _logarithm(chances: NDArray[Any]) -> NDArray[np.int32]:
 
 
 def _shares(counts: NDArray[Any], broader: Any) -> NDArray[np.float64]:
-    shares: NDArray[np.float64] = (counts + _PRIOR * broader) / (counts.sum(-1, keepdims=True) + _PRIOR)
+    shares: NDArray[np.float64] = (counts + _PRIOR * broader) / (
+        counts.sum(-1, keepdims=True) + _PRIOR
+    )
     return shares
 
 
@@ -158,4 +163,6 @@ def learn(rules: Rules, players: int) -> Model:
     lift = seen.by_outline / by_chance + _PRIOR / group_by_chance
     of_outline = games * lift / (by_left[:, 0, 0, seen.group] + _PRIOR)
     exits = _shares(seen.exits, _shares(seen.exits.sum(axis=2, keepdims=True), 1 / 2))
-    return seen._replace(by_group=_logarithm(in_group), by_outline=_logarithm(of_outline), exits=_logarithm(exits))
+    return seen._replace(
+        by_group=_logarithm(in_group), by_outline=_logarithm(of_outline), exits=_logarithm(exits)
+    )

@@ -1,6 +1,6 @@
 """The best positions so far for each number of players, of which only so many will be taken.
 
-A list is kept sorted, the best last. Taking one shortens it for good, so the bar for the rest rises.
+A list is sorted, the best last. Taking one shortens it for good, so it gets harder to enter.
 """
 
 from typing import NamedTuple
@@ -52,8 +52,8 @@ def make_room(lists: Shortlists, left: int, score: int) -> int:
 
 @inlined
 def take_best(lists: Shortlists, left: int) -> int:
-    """Its slot."""
-    if not lists.room[left] or lists.keys[left, lists.room[left] - 1] < _VACANT // 2:
+    """Its slot. The list must have room."""
+    if lists.keys[left, lists.room[left] - 1] < _VACANT // 2:
         return NONE
     lists.room[left] -= 1
     return signed(lists.keys[left, lists.room[left]] % 2**_SLOT_BITS)

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, signed
-from beggar.kernels.jit import inlined
-from beggar.kernels.jit import kernel
+from beggar.kernels.jit import inlined, kernel
 from beggar.kernels.seating.hands import NO_CARDS, outline_of
 
 SITUATIONS = 6

@@ -5,6 +5,7 @@ Every cycle of the whole deck is then played backwards in search of an equal dea
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -41,7 +42,7 @@ _MOST_DEALS, _MOST_LOOPS, _GAMES_APART = 10**8, 50, 2**20
 class Grow(Strategy):
     name = "grow"
     goals = ("infinite",)
-    round_tasks = _ROUND
+    round_tasks: ClassVar[int] = _ROUND
 
     around: str | None = None
     """A game or cycle to explore around, instead of starting from nothing."""
@@ -57,6 +58,10 @@ class Grow(Strategy):
         get_count(self.stay, "stay", quest.players, least=2)
         if limit := growth.LIMITS.exceeded(quest.rules):
             raise BeggarError(f"the search for endless games takes {limit}: choose another deck")
+        if quest.rules.payer_leads and self.stay < quest.players:
+            raise BeggarError(
+                f"under lead=payer nobody can be seated before a cycle: give --stay {quest.players}"
+            )
         return archive.new_archive(*self._entries(quest, self._given(quest)))
 
     def _given(self, quest: Quest) -> list[Deal]:
@@ -92,7 +97,8 @@ class Grow(Strategy):
     def _problems(self, quest: Quest, task: int) -> list[Problem]:
         """Later, half of each round goes to the solver, for as long as its problems last."""
         round_, slot = divmod(task, _ROUND)
-        if self.around or self.stay > 2 or round_ < _FIRST_ROUNDS or slot >= _ROUND // 2:
+        solvable = self.stay == 2 and not quest.rules.payer_leads
+        if self.around or not solvable or round_ < _FIRST_ROUNDS or slot >= _ROUND // 2:
             return []
         nth = (round_ - _FIRST_ROUNDS) * (_ROUND // 2) + slot
         tasks = problem_tasks(quest.rules.last_card_first)
@@ -101,9 +107,12 @@ class Grow(Strategy):
     def _shuffles(self, task: int) -> bool:
         return not self.around and task % _ROUND == _ROUND - 1
 
+    def _growing(self, task: int) -> int:
+        return _SHORT_TASK if task < _FIRST_ROUNDS * _ROUND else _LONG_TASK
+
     def task_games(self, quest: Quest, task: int) -> int:
         """A problem counts as one game."""
-        growing = _SHORT_TASK if task < _FIRST_ROUNDS * _ROUND else _LONG_TASK
+        growing = self._growing(task)
         shuffling = unit_of_games(quest.rules.deck, self.stay) * growing // _SHORT_TASK
         return len(self._problems(quest, task)) or (shuffling if self._shuffles(task) else growing)
 

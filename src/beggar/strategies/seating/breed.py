@@ -114,7 +114,9 @@ def _untried_cycles(
     for row, facts in zip(rows[loops], counts[loops], strict=True):
         if growth.note_cycle(row, facts, kernel_rules(rules)) and facts[NAME] not in tried:
             tried.add(facts[NAME])
-            laid_out = growth.lay_out_cycle(row, facts, len(facts) - FACTS, kernel_rules(rules), _ROOM)
+            laid_out = growth.lay_out_cycle(
+                row, facts, len(facts) - FACTS, kernel_rules(rules), _ROOM
+            )
             tree = grow_tree(*laid_out, rules, quest.by)
             cycles.append((row, facts, tree))
             positions += len(tree.rows)

@@ -61,7 +61,9 @@ class Merge(Strategy):
         if game.period:
             raise BeggarError("that game never ends: use it with search infinite")
         if (left := game.last_position.players) > quest.players:
-            raise BeggarError(f"that game ends with {left} players in: give --players {left} or more")
+            raise BeggarError(
+                f"that game ends with {left} players in: give --players {left} or more"
+            )
         return {"tasks": 0}
 
     def _tree(self, quest: Quest, task: int) -> Tree:

@@ -17,16 +17,11 @@ from beggar.strategies.streaming import StreamSearch
 
 _RIVALS = 24
 """A game is seated if it is longer than the last of this many best ones of earlier rounds."""
-_SEATED_IN_TASK = 3
+_HUNTED_IN_TASK, _SEATED_IN_TASK = 8, 3
 _TRICKS_AHEAD, _ROOM = 150, 10_000
 """Deals are sought that join a game within this many tricks, through this many positions."""
 _EFFORT = 3
 _SHUFFLES = 1024
-
-
-def _between_two(quest: Quest) -> tuple[StreamSearch, Quest]:
-    two = replace(quest, players=2, keep=max(quest.keep, _SEATED_IN_TASK))
-    return BothWays() if both_ways.LIMITS.allow(quest.rules) else Backward(), two
 
 
 @dataclass(frozen=True)
@@ -35,28 +30,38 @@ class Seat(Strategy):
     goals = ("longest",)
     round_tasks = 64
 
+    one_in: int = BothWays.one_in
+    """As for `BothWays`, where that hunts."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "one_in", BothWays(self.one_in).one_in)
+
+    def _between_two(self, quest: Quest) -> tuple[StreamSearch, Quest]:
+        two = replace(quest, players=2, keep=_HUNTED_IN_TASK)
+        return BothWays(self.one_in) if both_ways.LIMITS.allow(quest.rules) else Backward(), two
+
     def start(self, quest: Quest) -> State:
         check_taker_leads(self.name, quest)
-        hunter, two = _between_two(quest)
+        hunter, two = self._between_two(quest)
         return hunter.start(two) | {"rivals": []}
 
     def check_backend(self, quest: Quest) -> None:
-        hunter, two = _between_two(quest)
+        hunter, two = self._between_two(quest)
         hunter.check_backend(two)
 
     def task_games(self, quest: Quest, task: int) -> int:
-        hunter, two = _between_two(quest)
+        hunter, two = self._between_two(quest)
         return hunter.task_games(two, task)
 
     def tasks_at_once(self, quest: Quest) -> int:
-        hunter, two = _between_two(quest)
+        hunter, two = self._between_two(quest)
         return hunter.tasks_at_once(two)
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
         return self.work_through(quest, state, [Share(task, games)])[0]
 
     def work_through(self, quest: Quest, state: State, shares: Sequence[Share]) -> list[Harvest]:
-        hunter, two = _between_two(quest)
+        hunter, two = self._between_two(quest)
         hunts = zip(shares, hunter.work_through(two, state, shares), strict=True)
         return [self._seated(quest, state["rivals"], share.task, hunt) for share, hunt in hunts]
 
@@ -83,5 +88,8 @@ def _tree(quest: Quest, game: Candidate, length: int) -> Tree:
     position = Position(game.deal.hands)
     for trick in islice(tricks_from(position, quest.rules), _TRICKS_AHEAD):
         if not trick.last:
-            position, length = trick.after, length - (1 if quest.by == "tricks" else len(trick.pile))
+            position, length = (
+                trick.after,
+                length - (1 if quest.by == "tricks" else len(trick.pile)),
+            )
     return tree_behind(position.as_deal(), length, quest.rules, quest.by, _ROOM)
