@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from beggar import BeggarError, Candidate, Harvest, Strategy, play, search, shuffled
+from beggar import BeggarError, Candidate, Harvest, Strategy, play, search, shuffled, simulate
 from beggar.game.backward import identity
 from beggar.game.goals import length_of
 from beggar.game.rules import get_rules
@@ -31,6 +31,7 @@ class OneByOne(Strategy):
 
 # Each budget spans several tasks, and ends within one.
 BUDGETS = {"one-by-one": 170, "genetic": 9_001, "climb": 140_001, "grow": 1_000_001}
+BUDGETS |= {"seat": 1_100_001, "merge": 11, "breed": 1_000_001}
 SMALL = "J=2,Q=2,K=2,-=14"
 TABLES = {
     "two": {"deck": SMALL},
@@ -52,6 +53,9 @@ def budget(name, table):
 def run(name, goal, table, **changes):
     strategy = OneByOne() if name == "one-by-one" else name
     usual = {"games": budget(name, table), "seed": 1, "keep": 8, "workers": 2}
+    if name == "merge":
+        given = {key: value for key, value in TABLES[table].items() if key != "by"}
+        usual["around"] = simulate(1000, seed=1, **given).longest.deal
     return search(goal, strategy=strategy, **TABLES[table] | usual | changes)
 
 
