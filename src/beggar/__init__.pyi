@@ -8,14 +8,17 @@ from .game.rules import Rules as Rules
 from .jobs.enumerate import enumerate_deals as enumerate_deals
 from .jobs.play import merging_deals as merging_deals
 from .jobs.play import parse_deal as parse_deal
+from .jobs.play import period_told_apart as period_told_apart
 from .jobs.play import play as play
 from .jobs.play import predecessors as predecessors
 from .jobs.play import shuffled as shuffled
 from .jobs.play_many import play_many as play_many
+from .jobs.play_many import shuffled_many as shuffled_many
 from .jobs.search import search as search
 from .jobs.simulate import simulate as simulate
 from .results.distribution import Distribution as Distribution
 from .results.search_result import SearchResult as SearchResult
+from .results.tables import to_pandas as to_pandas
 from .strategies.base import Candidate as Candidate
 from .strategies.base import Harvest as Harvest
 from .strategies.base import Quest as Quest

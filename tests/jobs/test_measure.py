@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from beggar import Deck, enumerate_deals, play, shuffled, simulate
+from beggar.game.backward import identity
 from beggar.game.bounds import fewest_cards
 from beggar.game.shuffle import ordered
 
@@ -31,6 +32,7 @@ def test_every_figure_against_the_reference(deck, players):
     assert result.histogram == Counter(cards)
     assert result.mean == pytest.approx(statistics.mean(cards))
     assert result.standard_error == pytest.approx(statistics.stdev(cards) / math.sqrt(len(cards)))
+    assert result.standard_deviation == pytest.approx(statistics.stdev(cards))
     assert result.median == statistics.median_low(cards)
     assert result.quantile(0.99) == sorted(cards)[math.ceil(0.99 * len(cards)) - 1]
     assert result.mean_tricks == pytest.approx(statistics.mean(game.tricks for game in finished))
@@ -81,6 +83,22 @@ def test_enumeration_against_the_reference(rules, deck, players):
     result = enumerate_deals(deck, rules, players=players)
     assert result.histogram == Counter(game.cards for game in games if not game.period)
     assert [game.deal for game in result.infinite] == [game.deal for game in games if game.period]
+    lengths = [game.cards for game in games if not game.period]
+    assert result.standard_deviation == pytest.approx(statistics.pstdev(lengths))
+
+
+def test_loops_are_grouped_by_cycle(beggar):
+    command = ("enumerate", "--deck", "J=3,-=9")
+    result, text = beggar(*command, "--json").json, beggar(*command).out
+    cycles = {game["deal"]: str(identity(play(game["deal"]))) for game in result["infinite"]}
+    assert {game["deal"]: game["cycle"] for game in result["infinite"]} == cycles
+    sizes = Counter(cycles.values())
+    assert {cycle["cycle"]: cycle["deals"] for cycle in result["cycles"]} == sizes
+    assert 1 < len(sizes) < len(cycles)
+    for group in text.split("\n\nCycle ")[1:]:
+        heading, *lines = group.splitlines()
+        assert {cycles.pop(line.split()[0]) for line in lines} == {heading.split(",")[0]}
+    assert not cycles
 
 
 @pytest.mark.parametrize("rules", ["standard", "kingplayer"])

@@ -1,11 +1,14 @@
 import csv
 import errno
+import math
 import os
+import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 
 import beggar as library
@@ -14,7 +17,8 @@ from beggar.cli import distribution_text, waiting
 from beggar.errors import BeggarError
 from beggar.game.rules import STANDARD
 from beggar.results import graph_data
-from beggar.results.runs import Milestone, Settings
+from beggar.results.runs import Best, Milestone, Settings
+from beggar.results.tables import to_csv
 from tests.support.games import CASELLA, RECORD
 
 SMALL = "J=1,Q=1,-=8"
@@ -66,7 +70,18 @@ def test_a_game_shows_its_result_and_players():
     game = library.play(library.shuffled(1, 0, players=52))
     keys = [text.get_text() for text in plot.game_figure(game).axes[0].get_legend().get_texts()]
     assert f"Player {game.winner}" in keys
-    assert keys[6:] == ["46 others", "Pile"]
+    assert keys[6:] == ["46 others"]
+
+
+def test_a_line_stays_level_while_its_player_waits():
+    figure = plot.game_figure("A-/-----/--")  # player 2 pays four cards, and player 3 waits
+    assert line(figure, "Player 2")[1][:6] == [5, 5, 4, 3, 2, 1]
+    assert line(figure, "Player 3")[1][:6] == [2] * 6
+
+
+def test_a_deal_is_in_a_fixed_width_font():
+    (text,) = [text for text in plot.game_figure(RECORD).texts if RECORD in text.get_text()]
+    assert text.get_fontfamily() == ["monospace"]
 
 
 def test_a_deal_is_drawn_as_its_game():
@@ -92,10 +107,39 @@ def test_a_cycle_is_marked_and_drawn_twice():
     assert figure.axes[0].get_xlim() == (0, 474 + 440)
 
 
-def test_the_name_of_the_rules_stays_text():
-    rules = replace(STANDARD, name=r"$\oops$ <b>--&")
-    plot.save(plot.game_figure(library.play("J/-", rules)), "game.svg")
-    assert ElementTree.parse("game.svg").getroot().tag.endswith("svg")
+def test_a_graph_names_rules_that_replay_it():
+    rules = replace(STANDARD, name="ours", last_card_first=True)
+    assert "standard,pickup=last-first rules" in words(plot.game_figure(library.play("J/-", rules)))
+
+
+def test_the_name_of_a_strategy_stays_text():
+    result = searched("longest", "cards", Milestone(5, 60.0, 300))
+    named = replace(result, settings=replace(result.settings, strategy=r"$\oops$ <b>--&"))
+    plot.save(plot.search_figure(named), "search.svg")
+    assert ElementTree.parse("search.svg").getroot().tag.endswith("svg")
+
+
+def test_the_same_svg_whatever_the_users_settings(tmp_path):
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nfont.size: 30\n")
+    command = [sys.executable, "-m", "beggar", "play", "J--/-Q-", "--plot", "theirs.svg"]
+    subprocess.run(command, env=os.environ | {"MPLBACKEND": "no such thing"}, check=True)
+    plot.save(plot.game_figure("J--/-Q-"), "ours.svg")
+    assert (tmp_path / "theirs.svg").read_bytes() == (tmp_path / "ours.svg").read_bytes()
+
+
+def test_every_graph_ignores_latex_and_shows_in_a_notebook():
+    result = library.simulate(300, seed=1)
+    drawn = {
+        "distribution": result,
+        "players": [result],
+        "decks": [result],
+    }
+    with matplotlib.rc_context({"text.usetex": True}):
+        for kind, subject in drawn.items():
+            figure = getattr(plot, f"{kind}_figure")(subject)
+            assert figure._repr_png_().startswith(b"\x89PNG")
+            assert not any(text.get_usetex() for text in figure.findobj(matplotlib.text.Text))
+        assert matplotlib.rcParams["text.usetex"]
 
 
 def test_the_tail_runs_on_to_the_record():
@@ -110,7 +154,7 @@ def test_the_tail_runs_on_to_the_record():
 
 @pytest.mark.parametrize(("chance", "text"), [(5e-18, "1 in 2e17"), (1e-9, "1 in 1e9")])
 def test_odds_have_one_figure(chance, text):
-    assert str(graph_data.Odds(8344, chance)) == text
+    assert str(graph_data.RecordOdds(8344, chance)) == text
 
 
 def test_few_games_or_none_finished():
@@ -120,7 +164,7 @@ def test_few_games_or_none_finished():
     assert "No game finished" in words(plot.distribution_figure(none))
     assert "No game finished" in words(plot.players_figure([none]))
     assert line(plot.players_figure([none, replace(one, players=3)]), "Mean")[0] == [2, 3]
-    assert graph_data.distribution_csv(none).count("\n") == 1
+    assert to_csv(none).count("\n") == 1
     assert "Cards" not in distribution_text.describe(none, histogram=True)
     with pytest.raises(BeggarError, match="nothing to draw"):
         plot.players_figure([])
@@ -138,17 +182,6 @@ def test_progress_by_time_runs_to_the_end_of_the_search():
     assert figure.axes[0].get_xlabel() == "Minutes"
 
 
-def test_progress_of_a_search_for_endless_games():
-    nothing, cycle = Milestone(5, 1.0, None, 0), Milestone(900, 2.0, 440, 1)
-    for history in ((), (nothing,)):
-        assert "No cycle found" in words(
-            plot.search_figure(searched("infinite", "cards", *history))
-        )
-    figure = plot.search_figure(searched("infinite", "cards", nothing, cycle))
-    assert "Longest period found: 440 cards" in words(figure)
-    assert line(figure, "Best") == ([1], [440])
-
-
 def test_search_exports_each_generation(beggar):
     result = beggar(*GENETIC, "--json", "--csv", "a.csv", "--plot", "a.png").json
     rows = rows_of("a.csv")
@@ -156,6 +189,13 @@ def test_search_exports_each_generation(beggar):
     assert int(rows[-1]["best"]) == result["best"]["cards"]
     assert [float(row["mean"]) for row in rows] == [step["mean"] for step in result["history"]]
     assert os.path.getsize("a.png")
+
+
+def test_a_search_for_endless_games_exports_its_best_deal():
+    result = searched("infinite", "cards", Milestone(5, 1.0, 90, 0), Milestone(900, 2.0, 440, 1))
+    result = replace(result, bests=(Best(length=38, games=700, seconds=1.5, date=None),))
+    rows = csv.DictReader(to_csv(result).splitlines())
+    assert [(row["best"], row["best_with_deal"]) for row in rows] == [("90", ""), ("440", "38")]
 
 
 @pytest.mark.parametrize("name", ["simulate", "enumerate"])
@@ -169,9 +209,9 @@ def test_lengths_are_exported(beggar, name):
 
 def test_the_summary_has_the_tail_and_a_histogram_unless_there_is_a_graph(beggar):
     text, result = beggar(*SIMULATE).out, beggar(*SIMULATE, "--json").json
-    assert f"every {result['tail']['decay']:.1f} cards" in text
+    assert f"ten times rarer every {result['tail']['decay'] * math.log(10):.0f} cards" in text
     assert result["record_odds"]["record"] == 8344
-    assert str(graph_data.Odds(**result["record_odds"])) in text
+    assert str(graph_data.RecordOdds(**result["record_odds"])) in text
     bars = text.split("\n\n")[1].splitlines()[1:]
     assert sum(float(bar.split()[1][:-1]) for bar in bars) == pytest.approx(100, abs=0.7)
     assert len(bars) <= 14 and max(map(len, bars)) <= 80 and "█" in text

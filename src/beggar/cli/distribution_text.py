@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from beggar.cli import render
+from beggar.formats.wording import card_name, counted
 from beggar.results.distribution import Distribution
-from beggar.results.graph_data import PLAYERS_COLUMNS, bin_width, binned, players_rows, record_odds
+from beggar.results.graph_data import bin_width, binned, record_odds
+from beggar.results.odds import ALL, Odds
+from beggar.results.tables import summary
 
 _BINS, _BAR = 12, 48
+_RANGE_COLUMNS = ("games", "loops", "shortest", "longest", "mean", "standard_deviation")
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 
 
@@ -18,40 +22,79 @@ def to_json(result: Distribution) -> dict[str, Any]:
 
 
 def describe(result: Distribution, histogram: bool = False) -> str:
-    rules = result.rules
-    facts = {
-        "Rules": f"{rules.name}, {result.players} players, deck {rules.deck}",
+    """The odds, where they were measured, take the histogram's place."""
+    parts = [render.facts(_facts(result) | _lengths(result) | _tail(result))]
+    if result.odds is not None:
+        parts.append(_odds(result.odds))
+    elif histogram and result.histogram:
+        parts.append(_histogram(result))
+    if result.infinite:
+        parts.append(_loops(result))
+    return "\n\n".join(parts)
+
+
+def _facts(result: Distribution) -> dict[str, str | None]:
+    return {
+        "Rules": f"{result.rules}, {result.players} players, deck {result.rules.deck}",
         "Seed": None if result.seed is None else str(result.seed),
         "Games": f"{result.games:,} in {render.duration(result.seconds)} "
         f"({render.rate(result.games, result.seconds)})",
         "Loops": f"{result.loops:,}",
     }
-    if result.shortest and result.longest:
-        error = f" (standard error {result.standard_error:.2g})" if result.standard_error else ""
-        tail = (f"{share * 100:g}%: {n:,}" for share, n in result.quantiles.items() if share > 0.5)
-        wins = (f"{seat}: {n / result.finished:.2%}" for seat, n in enumerate(result.wins, 1))
-        facts |= {
-            "Mean": f"{result.mean:,.2f} cards{error}, {result.mean_tricks:,.2f} tricks",
-            "Median": f"{result.median:,} cards",
-            "Quantiles": "  ".join(tail) or None,
-            "Wins by seat": "  ".join(wins),
-            "Shortest": f"{result.shortest.deal}  {render.length(result.shortest)}",
-            "Longest": f"{result.longest.deal}  {render.length(result.longest)}",
-        }
+
+
+def _lengths(result: Distribution) -> dict[str, str | None]:
+    if not (result.shortest and result.longest):
+        return {}
+    by, deviation = result.by, result.standard_deviation
+    error = f" (standard error {result.standard_error:.2g})" if result.standard_error else ""
+    means = {"cards": result.mean_cards, "tricks": result.mean_tricks}
+    (other,) = means.keys() - {by}
+    tail = (f"{share * 100:g}%: {n:,}" for share, n in result.quantiles.items() if share > 0.5)
+    wins = (f"{seat}: {n / result.finished:.2%}" for seat, n in enumerate(result.wins, 1))
+    return {
+        "Mean": f"{result.mean:,.2f} {by}{error}, {means[other]:,.2f} {other}",
+        "Spread": None if deviation is None else f"standard deviation {deviation:,.2f} {by}",
+        "Median": f"{result.median:,} {by}",
+        "Quantiles": "  ".join(tail) or None,
+        "Wins by seat": "  ".join(wins),
+        "Shortest": f"{result.shortest.deal}  {render.length(result.shortest)}",
+        "Longest": f"{result.longest.deal}  {render.length(result.longest)}",
+    }
+
+
+def _tail(result: Distribution) -> dict[str, str | None]:
+    facts: dict[str, str | None] = {}
     if fit := result.tail:
-        facts["Tail"] = f"e times rarer every {fit.decay:,.1f} cards, from {fit.start:,} on"
+        facts["Tail"] = f"{fit.in_words(result.by)}, from {fit.start:,} on"
     if odds := record_odds(result):
-        facts["Record"] = f"{odds.record:,} cards; by that fit, a deal's odds are about {odds}"
-    lines = [render.facts(facts)]
-    if histogram and result.histogram:
-        lines += ["", _histogram(result)]
-    if result.infinite:
-        some = (
-            "" if len(result.infinite) == result.loops else f" (the first {len(result.infinite):,})"
-        )
-        lines += ["", f"Endless deals{some}:"]
-        lines += [f"{game.deal}  {render.outcome(game)}" for game in result.infinite]
+        record = f"{odds.record:,} {result.by}"
+        facts["Record"] = f"{record}; by that fit, a deal's odds are about {odds}"
+    return facts
+
+
+def _loops(result: Distribution) -> str:
+    listed = len(result.infinite)
+    some = "" if listed == result.loops else f" (the first {listed:,})"
+    lines = [f"Endless deals{some}, in {counted(len(result.cycles), 'cycle')}:"]
+    for cycle, games in result.cycles.items():
+        lines += ["", f"Cycle {cycle}, entered by {counted(len(games), 'deal')}"]
+        lines += [f"{game.deal}  {render.outcome(game)}" for game in games]
     return "\n".join(lines)
+
+
+def _odds(odds: Odds) -> str:
+    rows = [
+        (
+            "all penalty cards" if rank == ALL else f"{card_name(rank)}s",
+            *holding,
+            f"{holding.chance:6.1%}",
+        )
+        for rank, holdings in odds.items()
+        for holding in holdings
+    ]
+    table = render.table(("Of the", "Held", "Games", "Wins", "Chance"), rows)
+    return f"Player 1's chance of winning, by the cards dealt to them:\n{table}"
 
 
 def _histogram(result: Distribution) -> str:
@@ -64,12 +107,13 @@ def _histogram(result: Distribution) -> str:
         if start > end:
             label = f"{(end // width + 1) * width:,}+"
         rows[label] = rows.get(label, 0) + games
-    most, left = max(rows.values()), max(map(len, ["Cards", *rows]))
+    title = result.by.capitalize()
+    most, left = max(rows.values()), max(map(len, [title, *rows]))
     lines = [
         f"{label:>{left}}  {games / result.finished:6.1%}  {_bar(games / most)}".rstrip()
         for label, games in rows.items()
     ]
-    return "\n".join([f"{'Cards':>{left}}   Games", *lines])
+    return "\n".join([f"{title:>{left}}   Games", *lines])
 
 
 def _bar(share: float) -> str:
@@ -81,9 +125,21 @@ def _bar(share: float) -> str:
     return _EIGHTHS[8] * whole + _EIGHTHS[part]
 
 
-def compare(results: Sequence[Distribution]) -> str:
-    """A row for each number of players."""
-    rules, seed = results[0].rules, results[0].seed
-    facts = render.facts({"Rules": f"{rules.name}, deck {rules.deck}", "Seed": str(seed)})
-    table = render.table([title.capitalize() for title in PLAYERS_COLUMNS], players_rows(results))
-    return f"{facts}\n\n{table}"
+def compare(
+    results: Sequence[Distribution], varied: str = "players", independent: bool = False
+) -> str:
+    """A row for each result, led by what is `varied`: ``"players"`` or ``"deck"``."""
+    first = results[0]
+    fixed = f"deck {first.rules.deck}" if varied == "players" else f"{first.players} players"
+    facts = {"Rules": f"{first.rules}, {fixed}", "Seed": str(first.seed), "Lengths": first.by}
+    columns = [varied, *_RANGE_COLUMNS, *["seed"] * independent]
+    # A seed is text here, so that it has no commas and can be copied.
+    cells = [summary(result)._asdict() | {"seed": str(result.seed)} for result in results]
+    header = [column.replace("_", " ").capitalize() for column in columns]
+    table = render.table(header, [[row[column] for column in columns] for row in cells])
+    odds = [
+        f"{header[0]} {row[varied]}. {_odds(result.odds)}"
+        for row, result in zip(cells, results, strict=True)
+        if result.odds is not None
+    ]
+    return "\n\n".join([render.facts(facts), table, *odds])

@@ -20,7 +20,7 @@ def check_apart(*paths: str | Path | None) -> None:
 
 @contextmanager
 def written(
-    kind: Literal["game", "distribution", "players", "search"],
+    kind: Literal["game", "distribution", "odds", "players", "decks", "search"],
     subject: Any,
     plot: Path | None,
     csv: Path | None,
@@ -33,9 +33,9 @@ def written(
         yield
     finally:
         if csv:
-            from beggar.results import graph_data
+            from beggar.results.tables import to_csv
 
-            write_file(csv, getattr(graph_data, f"{kind}_csv")(subject))
+            write_file(csv, to_csv(subject.odds if kind == "odds" else subject))
         if plot:
             from beggar import plot as figures
 

@@ -1,8 +1,14 @@
-"""Numbers in sentences."""
+"""Numbers and cards in sentences."""
+
+from beggar.formats.cards import FACES
 
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def card_name(rank: str) -> str:
+    return FACES.get(rank, "ordinary card").lower()
 
 
 def one_in(chance: float) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from beggar.arguments import get_count
 from beggar.formats import notation
-from beggar.game import backward, engine, shuffle
+from beggar.game import backward, engine, shuffle, told_apart
 from beggar.game.deal import Deal
-from beggar.game.engine import Game
+from beggar.game.engine import Game, Length
 from beggar.game.rules import FULL_DECK, MAX_PLAYERS, STANDARD, Deck, Rules, get_deck, get_rules
 
 
@@ -63,6 +63,15 @@ def play(
     """
     rules = get_rules(rules, deck)
     return engine.play(parse_deal(deal, deck=rules.deck), rules)
+
+
+def period_told_apart(game: Game | Deal | str) -> Length | None:
+    """A loop's period if every card is told apart, as in a real pack; None if the game ends.
+
+    Args:
+        game: From `play`. A deal is played under the standard rules.
+    """
+    return told_apart.period_told_apart(game if isinstance(game, Game) else play(game))
 
 
 def predecessors(

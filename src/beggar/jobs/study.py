@@ -23,9 +23,9 @@ from beggar.game.shuffle import get_seed, shuffled
 from beggar.jobs.search import search
 from beggar.jobs.sweep import sweep
 from beggar.page.replay import replay_page
-from beggar.results import graph_data
 from beggar.results.distribution import Distribution
 from beggar.results.search_result import SearchResult
+from beggar.results.tables import summary, to_csv
 from beggar.strategies.genetic import KINGPLAYER_SETTINGS
 
 FULL_SIZE = 1_000_000
@@ -63,14 +63,13 @@ class Study:
         self.files.append(f"{name}.png")
 
     def write_game(self, name: str, game: Game) -> None:
-        self.write_graph(name, plot.game_figure(game), graph_data.game_csv(game))
+        self.write_graph(name, plot.game_figure(game), to_csv(game))
         self.write(f"{name}.txt", "\n".join(transcript(game)) + "\n")
         self.write(f"{name}.json", kingplayer_json(game))
         self.write(f"{name}.html", replay_page(game))
 
     def to_json(self) -> dict[str, Any]:
         """The result as `beggar study --json` prints it."""
-        rows = graph_data.players_rows(self.by_players)
         return {
             "rules": KINGPLAYER.name,
             "deck": str(KINGPLAYER.deck),
@@ -79,7 +78,7 @@ class Study:
             "games": self.games,
             "complete": self.complete,
             "table": [result.to_json() for result in self.table],
-            "by_players": [dict(zip(graph_data.PLAYERS_COLUMNS, r, strict=True)) for r in rows],
+            "by_players": [summary(result)._asdict() for result in self.by_players],
             "searches": {result.settings.goal: result.to_json() for result in self.searches},
             "folder": str(self.folder),
             "files": self.files,
@@ -109,7 +108,7 @@ def run_study(
     else:
         study.complete = True
     if results := study.by_players:
-        study.write_graph("players", plot.players_figure(results), graph_data.players_csv(results))
+        study.write_graph("players", plot.players_figure(results), to_csv(results))
     return study
 
 
@@ -136,7 +135,7 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
 
     for result in sweep(study.games, KINGPLAYER, list(ITS_TABLE), seed, **where):
         study.table.append(result)
-        figure, numbers = plot.distribution_figure(result), graph_data.distribution_csv(result)
+        figure, numbers = plot.distribution_figure(result), to_csv(result)
         study.write_graph(f"lengths-{result.players}-players", figure, numbers)
         yield 5 + 4 * len(study.table)
 
@@ -148,9 +147,7 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
             goal, KINGPLAYER, strategy="genetic", games=games, keep=1, seed=seed, **where
         )
         study.searches.append(found)
-        study.write_graph(
-            f"genetic-{goal}", plot.search_figure(found), graph_data.search_csv(found)
-        )
+        study.write_graph(f"genetic-{goal}", plot.search_figure(found), to_csv(found))
         if found.best:
             study.write_game(f"evolved-{goal}", found.best)
         yield percent

@@ -2,30 +2,60 @@
 
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from beggar.errors import BeggarError
 from beggar.files import check_output, get_path, write_file
-from beggar.game.rules import PRESETS, Rules
+from beggar.formats.wording import counted
+from beggar.game.rules import Rules, get_rules
 from beggar.plot.colours import GREY, INK
+from beggar.results.distribution import Distribution
 
 _UNDATED = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+_HEADING_INCHES = {"title": 0.12, "subtitle": 0.42, "deal": 0.66}
+"""From the top of the figure to the top of each line."""
+_BELOW_HEADING = 0.3
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Matplotlib's defaults, whatever the user has set, and the same names in every SVG.
+
+    It decorates each function that draws, since a figure reads the settings as it is built.
+    """
+    with style.context(["default", {"svg.hashsalt": "beggar"}]):
+        yield
+
+
+class _Graph(Figure):
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it, with no need for `%matplotlib inline`."""
+        return _rendered(self, ".png")
 
 
 def new_figure(
-    title: str, subtitle: str, panels: int = 1, height: float = 4.6, **layout: Any
+    title: str, subtitle: str, panels: int = 1, height: float = 4.6, deal: str = "", **layout: Any
 ) -> tuple[Figure, list[Axes]]:
-    """A headline, a line of detail, and panels one above another."""
-    figure = Figure(figsize=(10, height), dpi=120, facecolor="white")
-    figure.set_layout_engine("constrained", rect=(0.005, 0.005, 0.98, 1 - 0.72 / height))
-    # Rules can have any name, and a $ in it must not start a formula.
-    plain: dict[str, Any] = {"va": "top", "parse_math": False, "usetex": False}
-    figure.text(0.012, 1 - 0.12 / height, title, size=15, weight="bold", color=INK, **plain)
-    figure.text(0.012, 1 - 0.42 / height, subtitle, size=10, color=GREY, **plain)
+    """A headline, a line of detail, perhaps a deal, and panels one above another."""
+    figure = _Graph(figsize=(10, height), dpi=120, facecolor="white")
+    heading = _HEADING_INCHES["deal" if deal else "subtitle"] + _BELOW_HEADING
+    figure.set_layout_engine("constrained", rect=(0.005, 0.005, 0.98, 1 - heading / height))
+
+    def write(line: str, text: str, **font: Any) -> None:
+        # A strategy can have any name, and a $ in it must not start a formula.
+        top = 1 - _HEADING_INCHES[line] / height
+        figure.text(0.012, top, text, va="top", parse_math=False, **font)
+
+    write("title", title, size=15, weight="bold", color=INK)
+    write("subtitle", subtitle, size=10, color=GREY)
+    write("deal", deal, size=10, color=INK, family="monospace")
     axes = list(figure.subplots(panels, squeeze=False, **layout)[:, 0])
     for panel in axes:
         panel.spines[["top", "right"]].set_visible(False)
@@ -57,14 +87,17 @@ def check_kind(given: object, kind: type, source: str) -> None:
 
 def setting(rules: Rules, players: int | None = None, seed: int | None = None) -> str:
     """What it takes to draw the same graph again."""
-    preset = PRESETS.get(rules.name)
     parts = (
-        f"{rules.name} rules",
-        "" if preset and preset.deck == rules.deck else f"deck {rules.deck}",
+        f"{rules} rules",
+        "" if get_rules(str(rules)).deck == rules.deck else f"deck {rules.deck}",
         f"{players} players" if players else "",
         "" if seed is None else f"seed {seed}",
     )
     return ", ".join(filter(None, parts))
+
+
+def deals_played(result: Distribution) -> str:
+    return counted(result.games, "deal" if result.seed is None else "random deal")
 
 
 def save(figure: Figure, file: str | os.PathLike[str]) -> None:
@@ -72,6 +105,11 @@ def save(figure: Figure, file: str | os.PathLike[str]) -> None:
     check_kind(figure, Figure, "game_figure, or any other Matplotlib figure")
     path = get_path(file)
     check_output(path, _UNDATED)
-    suffix, content = path.suffix.lower(), io.BytesIO()
+    write_file(path, _rendered(figure, path.suffix.lower()))
+
+
+@house_style()
+def _rendered(figure: Figure, suffix: str) -> bytes:
+    content = io.BytesIO()
     figure.savefig(content, format=suffix[1:], dpi="figure", metadata=_UNDATED[suffix])
-    write_file(path, content.getvalue())
+    return content.getvalue()

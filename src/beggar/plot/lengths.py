@@ -1,31 +1,37 @@
 """How long many games last."""
 
-from collections.abc import Sequence
-
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from beggar.errors import BeggarError
 from beggar.formats.wording import counted, one_in
-from beggar.plot.canvas import check_kind, legend, new_figure, say_empty, setting
-from beggar.plot.colours import BLUE, GREEN, INK, ORANGE, RED
+from beggar.plot.canvas import (
+    check_kind,
+    deals_played,
+    house_style,
+    legend,
+    new_figure,
+    say_empty,
+    setting,
+)
+from beggar.plot.colours import BLUE, INK, ORANGE, RED
 from beggar.results.distribution import Distribution
-from beggar.results.graph_data import at_least, bin_width, binned, players_rows, record_odds
+from beggar.results.graph_data import at_least, bin_width, binned, record_odds
 
 
+@house_style()
 def distribution_figure(result: Distribution) -> Figure:
     """The histogram and tail of `result`, which is from `simulate` or `enumerate_deals`."""
     check_kind(result, Distribution, "simulate or enumerate_deals")
-    games = counted(result.games, "deal" if result.seed is None else "random deal")
+    title = f"Game length in {deals_played(result)}"
     detail = setting(result.rules, result.players, result.seed)
     if result.loops:
         detail += f"; not shown: {counted(result.loops, 'endless game')}"
     if not result.histogram:
-        figure, (panel,) = new_figure(f"Game length in {games}", detail)
+        figure, (panel,) = new_figure(title, detail)
         say_empty(panel, "No game finished")
         return figure
-    figure, (body, tail) = new_figure(f"Game length in {games}", detail, panels=2, height=7.6)
+    figure, (body, tail) = new_figure(title, detail, panels=2, height=7.6)
     _histogram(body, result)
     _tail(tail, result)
     return figure
@@ -41,8 +47,8 @@ def _histogram(panel: Axes, result: Distribution) -> None:
     panel.stairs(list(bins.values()), edges, fill=True, color=BLUE, label=label)
     panel.axvline(result.median or 0, color=INK, linestyle=":", label=f"Median {result.median:,}")
     panel.axvline(result.mean or 0, color=ORANGE, label=f"Mean {result.mean:,.1f}")
-    panel.set(xlim=(0, (end + width) * 1.02), xlabel="Cards played")
-    panel.set_ylabel("Games" if width == 1 else f"Games, in bins of {width:,} cards")
+    panel.set(xlim=(0, (end + width) * 1.02), xlabel=f"{result.by.capitalize()} played")
+    panel.set_ylabel("Games" if width == 1 else f"Games, in bins of {width:,} {result.by}")
     legend(panel)
 
 
@@ -53,14 +59,16 @@ def _tail(panel: Axes, result: Distribution) -> None:
     panel.step(*steps, where="pre", color=BLUE, linewidth=2.5, label="Measured")
     least = min(shares.values())
     if fit:
-        label = f"Fit: e times rarer every {fit.decay:,.1f} cards"
+        label = f"Fit: {fit.in_words(result.by)}"
         panel.plot([fit.start, end], [fit.share, fit.chance(end)], "--", color=ORANGE, label=label)
     if odds:
         least = min(least, odds.chance)
-        label = f"Record of {odds.record:,} cards: about {odds}"
+        label = f"Record of {odds.record:,} {result.by}: about {odds}"
         panel.plot(odds.record, odds.chance, "*", color=RED, markersize=14, label=label)
     panel.set(yscale="log", xlim=(0, end * 1.03), ylim=(least / 10, 2))
-    panel.set(xlabel="Cards played", ylabel="Games that last at least this long")
+    panel.set(
+        xlabel=f"{result.by.capitalize()} played", ylabel="Games that last at least this long"
+    )
     panel.yaxis.set_major_formatter(FuncFormatter(_share_label))
     panel.yaxis.set_minor_locator(NullLocator())
     legend(panel)
@@ -70,31 +78,3 @@ def _share_label(share: float, _: int) -> str:
     if share >= 1:
         return "all"
     return f"1 in {1 / share:,.0f}" if share > 5e-5 else one_in(share)
-
-
-def players_figure(results: Sequence[Distribution]) -> Figure:
-    """The longest, mean and shortest game of `results`, one for each number of players."""
-    if not isinstance(results, Sequence) or not results:
-        raise BeggarError("there is nothing to draw: give a list of at least one distribution")
-    for result in results:
-        check_kind(result, Distribution, "simulate for each number of players")
-    first, sizes = results[0], sorted({result.games for result in results})
-    fewest = f"{sizes[0]:,} to " if len(sizes) > 1 else ""
-    figure, panels = new_figure(
-        "Game length by number of players",
-        f"{setting(first.rules, seed=first.seed)}, {fewest}{counted(sizes[-1], 'game')} a point",
-        panels=3,
-        height=7.6,
-        sharex=True,
-    )
-    players, _, _, shortest, longest, mean = zip(*players_rows(results), strict=True)
-    lines = ("Longest", longest, RED), ("Mean", mean, BLUE), ("Shortest", shortest, GREEN)
-    for panel, (name, lengths, colour) in zip(panels, lines, strict=True):
-        panel.set_title(name, loc="left", color=colour, weight="bold")
-        if not any(lengths):
-            say_empty(panel, "No game finished")
-            continue
-        panel.plot(players, lengths, "o-", color=colour, markersize=4, label=name)
-        panel.set(ylabel="Cards played", ylim=(0, max(filter(None, lengths)) * 1.12))
-    panels[-1].set(xlabel="Players", xlim=(min(players) - 0.7, max(players) + 0.7))
-    return figure

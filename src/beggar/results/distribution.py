@@ -3,21 +3,26 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from beggar.arguments import real_number
 from beggar.errors import BeggarError
+from beggar.formats.wording import counted
+from beggar.game.backward import cycle_positions, identity
+from beggar.game.deal import Deal
 from beggar.game.engine import Game
 from beggar.game.rules import Rules
+from beggar.results.odds import Odds, odds_json
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999, 0.9999, 0.99999, 0.999999)
 _TAIL_SHARE, _TAIL_GAMES = 0.01, 100
 
 
 class Tail(NamedTuple):
-    """An exponential fit: a `share` of games reach `start` cards, and e times fewer for each
-    further `decay` cards."""
+    """An exponential fit: a `share` of games reach the length `start`, and e times fewer for each
+    further `decay` cards or tricks."""
 
     start: int
     share: float
@@ -27,15 +32,24 @@ class Tail(NamedTuple):
         """That one game lasts at least this long."""
         return self.share * math.exp(-max(cards - self.start, 0) / self.decay)
 
+    @property
+    def tenfold(self) -> float:
+        """How much longer the games are that come ten times more rarely."""
+        return self.decay * math.log(10)
+
+    def in_words(self, by: str) -> str:
+        digits = 0 if self.tenfold >= 100 else 1
+        return f"ten times rarer every {self.tenfold:,.{digits}f} {by}"
+
 
 def fit_decay(games: int, excess: int) -> float | None:
     """The likeliest decay, given how far in all some games ran past a starting length."""
     return 1 / math.log1p(games / excess) if excess > 0 else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Distribution:
-    """The result of `simulate` or `enumerate_deals`. Lengths are of finished games, in cards."""
+    """The result of `simulate` or `enumerate_deals`. Lengths are of finished games only."""
 
     rules: Rules
     players: int
@@ -43,31 +57,60 @@ class Distribution:
     """None when the deals were enumerated."""
     games: int
     loops: int
-    histogram: dict[int, int] = field(repr=False)
+    histogram: dict[int, int]
     """Games by length, shortest first."""
     wins: tuple[int, ...]
     tricks: int
     """In all finished games together."""
     shortest: Game | None
     longest: Game | None
-    infinite: tuple[Game, ...] = field(repr=False)
+    infinite: tuple[Game, ...]
     """Looping deals: the first 10 of a simulation, or the first 100,000 of an enumeration."""
     seconds: float = field(compare=False)
+    by: str = "cards"
+    """What the lengths count: ``"cards"`` or ``"tricks"``."""
+    cards: int | None = None
+    """In all finished games together; None where the histogram already says."""
+    odds: Odds | None = None
+    """Player 1's wins by the cards dealt to them, if that was asked for."""
+
+    def __repr__(self) -> str:
+        mean = "none finished" if self.mean is None else f"mean {self.mean:,.2f} {self.by}"
+        games = f"{counted(self.games, 'game')}, {mean}, {counted(self.loops, 'loop')}"
+        return f"<Distribution: {self.rules}, {self.players} players, {games}>"
 
     @property
     def finished(self) -> int:
         return self.games - self.loops
 
     def _power_sum(self, power: int) -> int:
-        return sum(cards**power * games for cards, games in self.histogram.items())
+        return sum(length**power * games for length, games in self.histogram.items())
 
     @property
     def mean(self) -> float | None:
         return self._power_sum(1) / self.finished if self.finished else None
 
     @property
+    def mean_cards(self) -> float | None:
+        if self.cards is None:
+            return self.mean
+        return self.cards / self.finished if self.finished else None
+
+    @property
     def mean_tricks(self) -> float | None:
         return self.tricks / self.finished if self.finished else None
+
+    @property
+    def standard_deviation(self) -> float | None:
+        """Of the lengths: exact for an enumeration, and for a sample estimated with n - 1."""
+        n = self.finished
+        freedom = n if self.seed is None else n - 1
+        return math.sqrt(self._spread / (n * freedom)) if freedom > 0 else None
+
+    @property
+    def _spread(self) -> int:
+        """The squared distances from the mean, summed, times the games: an exact integer."""
+        return self.finished * self._power_sum(2) - self._power_sum(1) ** 2
 
     @property
     def standard_error(self) -> float | None:
@@ -75,19 +118,19 @@ class Distribution:
         n = self.finished
         if self.seed is None or n < 2:
             return None
-        return math.sqrt((n * self._power_sum(2) - self._power_sum(1) ** 2) / (n * n * (n - 1)))
+        return math.sqrt(self._spread / (n * n * (n - 1)))
 
     @property
     def median(self) -> int | None:
         return self.quantile(0.5)
 
     def quantile(self, share: float) -> int | None:
-        """The fewest cards within which this share of games have ended."""
+        """The least length within which this share of games have ended."""
         if not 0 <= real_number(share) <= 1:
             raise BeggarError(f"a quantile takes a share from 0 to 1, not {share}")
         needed = Fraction(str(float(share))) * self.finished
         ended = zip(self.histogram, accumulate(self.histogram.values()), strict=True)
-        return next((cards for cards, games in ended if games >= needed), None)
+        return next((length for length, games in ended if games >= needed), None)
 
     @property
     def quantiles(self) -> dict[float, int | None]:
@@ -108,26 +151,48 @@ class Distribution:
         decay = fit_decay(games, sum(excess * n for excess, n in beyond.items()))
         return Tail(start, games / self.games, decay) if decay else None
 
+    @cached_property
+    def cycles(self) -> dict[Deal, list[Game]]:
+        """The games of `infinite` by the cycle that they enter, which is known by its identity."""
+        cycles: dict[Deal, list[Game]] = {}
+        cycle_of: dict[Deal, Deal] = {}  # so that each cycle is walked once, not once for each game
+        for game in self.infinite:
+            if game.last_position not in cycle_of:
+                cycle_of |= dict.fromkeys(cycle_positions(game), identity(game))
+            cycles.setdefault(cycle_of[game.last_position], []).append(game)
+        return cycles
+
     def to_json(self) -> dict[str, Any]:
         """The result as `beggar simulate --json` prints it."""
         tail = self.tail
+        cycle_of = {game.deal: str(cycle) for cycle, games in self.cycles.items() for game in games}
         return {
-            "rules": self.rules.name,
+            "rules": str(self.rules),
             "deck": str(self.rules.deck),
             "players": self.players,
             "seed": self.seed,
             "games": self.games,
             "loops": self.loops,
+            "by": self.by,
             "mean": self.mean,
+            "standard_deviation": self.standard_deviation,
             "standard_error": self.standard_error,
             "median": self.median,
             "quantiles": {str(share): cards for share, cards in self.quantiles.items()},
+            "mean_cards": self.mean_cards,
             "mean_tricks": self.mean_tricks,
             "wins": list(self.wins),
-            "tail": tail._asdict() if tail else None,
+            "tail": tail._asdict() | {"tenfold": tail.tenfold} if tail else None,
             "shortest": self.shortest.to_json(self.seed) if self.shortest else None,
             "longest": self.longest.to_json(self.seed) if self.longest else None,
-            "infinite": [game.to_json(self.seed) for game in self.infinite],
+            "infinite": [
+                game.to_json(self.seed) | {"cycle": cycle_of[game.deal]} for game in self.infinite
+            ],
+            "cycles": [_cycle_json(cycle, games) for cycle, games in self.cycles.items()],
             "histogram": {str(cards): games for cards, games in self.histogram.items()},
             "seconds": self.seconds,
-        }
+        } | ({} if self.odds is None else odds_json(self.odds))
+
+
+def _cycle_json(cycle: Deal, games: list[Game]) -> dict[str, Any]:
+    return {"cycle": str(cycle), "period": games[0].to_json()["period"], "deals": len(games)}

@@ -59,7 +59,6 @@ def command(folder: Path, games: int, seed: int | None, workers: int | None, as_
 
 def _describe(study: Study) -> list[str | Table]:
     from beggar.jobs.study import ITS_FINDS, ITS_TABLE
-    from beggar.results.graph_data import players_rows
 
     parts: list[str | Table] = [
         f"Repeat with: beggar study FOLDER --seed {study.seed} --games {study.games}\n"
@@ -67,9 +66,8 @@ def _describe(study: Study) -> list[str | Table]:
     ]
     if study.table:
         rows = []
-        for result, (*_, least, most, mean) in zip(
-            study.table, players_rows(study.table), strict=True
-        ):
+        for result in study.table:
+            least, most, mean = result.quantile(0), result.quantile(1), result.mean
             its = [f"({figure:,})" for figure in ITS_TABLE[result.players]]
             rows.append((result.players, result.games, least, its[0], most, its[1], mean, its[2]))
         header = ("Players", "Games", "Shortest", "", "Longest", "", "Mean", "")

@@ -1,0 +1,135 @@
+"""Results as labelled tables: what --csv writes, and what `to_pandas` gives."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from beggar.errors import BeggarError
+from beggar.files import csv_text
+from beggar.formats.transcript import hand_sizes
+from beggar.game.engine import Game
+from beggar.kernels.outcomes import Outcomes
+from beggar.results.distribution import Distribution
+from beggar.results.graph_data import at_least, milestones
+from beggar.results.odds import ALL, Holding, Odds
+from beggar.results.runs import Milestone
+from beggar.results.search_result import SearchResult
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Any
+    """A sequence of rows, or a 2-D array."""
+
+
+class Summary(NamedTuple):
+    """A distribution as one row of a range."""
+
+    players: int
+    games: int
+    loops: int
+    shortest: int | None
+    longest: int | None
+    mean: float | None
+    standard_deviation: float | None
+    seed: int | None
+    deck: str
+    deck_size: int
+
+
+def summary(result: Distribution) -> Summary:
+    return Summary(
+        players=result.players,
+        games=result.games,
+        loops=result.loops,
+        shortest=result.quantile(0),
+        longest=result.quantile(1),
+        mean=result.mean,
+        standard_deviation=result.standard_deviation,
+        seed=result.seed,
+        deck=str(result.rules.deck),
+        deck_size=result.rules.deck.size,
+    )
+
+
+def to_pandas(result: object) -> "DataFrame":
+    """A result as a pandas table with labelled columns. Only this function needs pandas.
+
+    Args:
+        result: From `play`, `simulate`, `enumerate_deals` or `search`, for the table that --csv
+            writes; from `play_many`; a distribution's `odds`; or a list of games or distributions.
+    """
+    header, rows = _table(result)
+    try:
+        import pandas
+    except ImportError:
+        raise BeggarError("to_pandas needs pandas: pip install pandas") from None
+    return pandas.DataFrame(rows, columns=list(header))
+
+
+def to_csv(result: object) -> str:
+    return csv_text(*_table(result))
+
+
+def _table(result: Any) -> Table:
+    match result:
+        case Game():
+            return _hands(result)
+        case Distribution():
+            return _lengths(result)
+        case SearchResult():
+            return _progress(result)
+        case Outcomes():
+            return Table(Outcomes._fields, np.column_stack(result))
+        case dict() if ALL in result:
+            return _odds(result)
+        case [*games] if all(isinstance(game, Game) for game in games):
+            return _games(games)
+        case [*results] if all(isinstance(each, Distribution) for each in results):
+            return Table(Summary._fields, list(map(summary, results)))
+    raise BeggarError(
+        f"cannot make a table of this {type(result).__name__}: give a result, a list of games or "
+        "distributions, or the odds of a result that was measured with odds=True"
+    )
+
+
+def _hands(game: Game) -> Table:
+    header = ["card", *(f"player_{seat + 1}" for seat in range(game.deal.players))]
+    return Table(header, [(card, *held) for card, held in enumerate(hand_sizes(game))])
+
+
+def _lengths(result: Distribution) -> Table:
+    tail = result.tail
+    fitted = {n: tail.chance(n) for n in result.histogram if tail and n >= tail.start}
+    rows = [(n, result.histogram[n], share, fitted.get(n)) for n, share in at_least(result).items()]
+    return Table([result.by, "games", "share_at_least", "fitted_share_at_least"], rows)
+
+
+def _progress(result: SearchResult) -> Table:
+    header, points = [*Milestone._fields, "record"], milestones(result)
+    if result.settings.goal != "infinite":
+        return Table(header, [(*point, result.record) for point in points])
+
+    def best_with_deal(games: int) -> int | None:
+        return max((best.length for best in result.bests if best.games <= games), default=None)
+
+    rows = [(*point, result.record, best_with_deal(point.games)) for point in points]
+    return Table([*header, "best_with_deal"], rows)
+
+
+def _odds(odds: Odds) -> Table:
+    rows = [(rank, *each, each.chance) for rank, holdings in odds.items() for each in holdings]
+    return Table(["rank", *Holding._fields, "chance"], rows)
+
+
+def _games(games: Sequence[Game]) -> Table:
+    header = ["deal", "status", "cards", "tricks", "winner", "period_cards", "period_tricks"]
+    rows = [
+        (str(g.deal), g.status, g.cards, g.tricks, g.winner, *(g.period or (None, None)))
+        for g in games
+    ]
+    return Table(header, rows)
