@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from beggar import parse_deal
 from beggar.errors import BeggarError
 from beggar.formats.deal_file import read_deal
-from beggar.formats.deal_list import ListReader
+from beggar.formats.deal_list import read_list
 from beggar.formats.deal_scan import quick_deal
 from beggar.formats.notation import DEALT, MAX_JSON, MAX_TEXT, deck_mismatch
+from beggar.formats.reading import Reading, Row
 from beggar.formats.text_file import read_lines
 from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK
@@ -55,6 +56,8 @@ NOTATIONS = {
     "quoted": f"\u201c{A}/{B}\u201d",
     "tuple": f"('{A}', '{B}')",
     "digits": f"{digits(A)}-{digits(B)}",
+    "digits and an empty pile": f"{digits(A)}-{digits(B)}-",
+    "second hand leads": json.dumps({"playerA": B, "playerB": A, "leader": "B"}),
     "flat digits": digits(A + B),
     "digit list": ",".join(digits(A + B)),
     "C": f"{A}/{B}".replace("-", "C"),
@@ -142,6 +145,41 @@ def test_two_and_three_are_ordinary_for_exercism_and_penalties_as_digits():
     assert str(parse_deal("023-04")) == "-QK/-A"
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["X-J/--X", "x.j ..x", "501-005", "X 7 J/2 3 X", "Joker 7H JS/2C 3D joker", "X7J/23X",
+     '{"playerA": ["Joker", 7, "J"], "playerB": [2, 5, "X"]}'],
+)  # fmt: skip
+def test_a_joker_in_every_notation(text, beggar):
+    assert str(parse_deal(text)) == "X-J/--X"
+    (result,) = beggar("verify", "-", "--rules", "bataille", "--json", stdin=text).json["results"]
+    assert result["deal"] == "X-J/--X"
+
+
+@pytest.mark.parametrize(
+    ("text", "deal"),
+    [
+        ("A 2 3 K/4 7 J Q", "JQK-/----"),
+        ("1 2 3 10/4 7 8 9", "JQK-/----"),
+        ("1 2 3/4 4 2", "JQK/--Q"),
+        ("AD 2C 3S KH/4D 7C JS QH", "JQK-/----"),
+        ("A 2 3/K Q J", "JQK/---"),
+        ("J Q K 2/3 4 5 6", "JQK-/----"),
+        ("1230-0010", "JQK-/--J-"),
+    ],
+)
+def test_an_ace_or_a_one_marks_italian_ranks_in_camicia(text, deal):
+    assert str(parse_deal(text, deck=CAMICIA.deck)) == deal
+
+
+@pytest.mark.parametrize("rules", ["bataille", "camicia", "standard,lead=payer"])
+def test_a_saved_deck_replays_under_its_rules(beggar, tmp_path, rules):
+    played = beggar("play", "--seed", 4, "--rules", rules, "--save", tmp_path / "d.json", "--json")
+    assert beggar("play", tmp_path / "d.json", "--json").json == played.json | {"seed": None}
+    checked = beggar("verify", tmp_path / "d.json", "--json")
+    assert (checked.code, checked.json["claims"], checked.json["rules"]) == (0, 1, rules)
+
+
 def test_the_deck_settles_long_dashes():
     deal = "--Q------QJ----JK---/---Q---J-Q-KJ--K-K--"
     assert str(parse_deal(deal.replace("---", EM), deck=CAMICIA.deck)) == deal
@@ -151,9 +189,12 @@ def test_the_deck_settles_long_dashes():
     ("text", "words"),
     [
         ("", "no deal"),
-        ("--X-/J-", "'X' is not a card"),
+        ("--Z-/J-", "'Z' is not a card"),
         ("--2-/J-", "'2' is not a card"),
-        ("0015-0020", "'5' is not a card"),
+        ("0016-0020", "'6' is not a card"),
+        ("00100-00200-03", "may be a pile"),
+        (f'["{RECORD}", "{RECORD}"]', "several deals"),
+        ('{"deal": "J-/--", "leader": 3}', "no player 3"),
         ("QH 1S/2D", "'1S' is not a card"),
         ("J--/", "empty hand"),
         ("/".join("-" * 53), "2 to 52 hands"),
@@ -210,19 +251,20 @@ def test_what_a_deal_lacks():
 
 @settings(max_examples=200)
 @given(
-    st.sampled_from(["-JQKA", "-jqka", "CJQKA", ".JQ", "01234", "01", "C", "234"]).flatmap(
+    st.sampled_from(["-JQKAX", "-jqka", "CJQKA", ".JQ", "012345", "01", "C", "234"]).flatmap(
         lambda cards: st.lists(st.text(cards, min_size=8, max_size=30), min_size=1, max_size=2)
     ),
     st.sampled_from("/| -"),
 )
 def test_the_quick_reader_agrees_with_the_parser(hands, between):
     text = between.join(hands)
-    assert quick_deal(text) is None or quick_deal(text) == str(parse_deal(text))
+    if quick := quick_deal(text):
+        assert parse_deal(quick) == parse_deal(text)
 
 
 @pytest.mark.parametrize("name", ["ours", "bar", "space", "flat", "digits", "C", "dots"])
 def test_the_quick_reader_takes_the_common_notations(name):
-    assert quick_deal(NOTATIONS[name]) == str(RECORD)
+    assert quick_deal(NOTATIONS[name]) == (A + B if name == "flat" else str(RECORD))
 
 
 def read_both_ways(text, **options):
@@ -231,8 +273,8 @@ def read_both_ways(text, **options):
         assert Deal.of(str(deal)) == deal
         assert deal.names is None or list(map(len, deal.names)) == list(map(len, deal.hands))
     with contextlib.suppress(BeggarError):
-        for row in ListReader(**options).rows(iter(text.split("\n"))):
-            Deal.of(row.deal)
+        for row in read_list(Reading(text.split("\n"), **options)):
+            assert not isinstance(row, Row) or Deal.of(row.deal)
 
 
 def test_damaged_text_raises_only_our_error():

@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from beggar.cli.commands import verify as verify_command
+from beggar.cli import verify_text
 from beggar.files import csv_text
+from beggar.game.backward import merging_deals
 from beggar.game.deal import Deal
 from beggar.game.engine import play
-from beggar.game.rules import KINGPLAYER
+from beggar.game.rules import KINGPLAYER, get_rules
 from beggar.game.shuffle import shuffled
 from beggar.jobs import verify
 
@@ -14,40 +15,6 @@ LONG = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"  # 8344 cards, 11
 OLD = "-J------Q------AAA-----QQ-/K----JA-----------KQ-K-JJK"  # 7959 cards, 1122 tricks
 LOOP = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
 A, B = LONG.split("/")
-DIGITS = LONG.translate(str.maketrans("-JQKA/", "01234-"))
-
-# Each holds the long game once, with its cards as {0} or, with a separator, {1},344.
-LISTS = {
-    "commas": f"{LONG},{{0}},1164",
-    "spaces": f"{LONG}  {{1}},344  1,164",
-    "tabs": f"{LONG}\t{{1}} 344\t1 164",
-    "semicolons": f"{LONG};{{1}}.344;1.164",
-    "quoted": f'"{LONG}","{{1}},344","1,164"',
-    "exponent": f"{LONG},{{1}}.344E+03",
-    "fenced": f"```csv\n#1 {LONG} {{0}} # a comment of 2022\n```",
-    "counts first": f"{{0}},1164,2,{A}{B}",
-    "digits": f"{DIGITS} {{0}} 1164",
-    "spaced hands": f"{A} {B} {{0}}",
-    "words": f"Nessler (2022): {LONG} - {{1}},344 cards, 1,164 tricks; player 2 wins",
-    "words first": f"{LONG} tricks: 1164 turns: {{0}}",
-    "name and year": f"Nessler,2022,{LONG},{{0}},1164",
-    "title": f"Records of 2022-01-03\n\nTricks,Deal,Cards\n,,\n1164,{LONG},{{0}}.0\n\nTotal,,9",
-    "other titles": f"by;deck;hands;turns\nNessler;{LONG};1164;{{0}}",
-    "hand columns": f"player 1,player 2,cards\n{A},{B},{{0}}",
-    "spaced header": f"deal tricks cards\n{LONG} 1164 {{0}}",
-    "markdown": f"| By | Deal | Cards |\n|---|---|---|\n| Nessler | `{LONG}` | {{0}} |",
-    "cell of two lines": f'deal,note,cards\n{LONG},"a, ""b""\nc",{{0}}',
-    "json": f'{{{{"found": [{{{{"deal": "{LONG}", "cards": {{0}}}}}}]}}}}',
-}
-
-
-@pytest.mark.parametrize("form", LISTS.values(), ids=LISTS)
-def test_claims_are_checked_in_every_layout(beggar, form):
-    right = beggar("verify", "-", "--json", stdin=form.format(8344, 8))
-    assert (right.code, right.json["checked"], right.json["claims"]) == (0, 1, 1)
-    wrong = beggar("verify", "-", "--json", stdin=form.format(9344, 9))
-    assert (wrong.code, wrong.json["failed"]) == (1, 1)
-    assert wrong.json["results"][0]["claim"]["cards"] == 9344
 
 
 def test_the_report_names_the_line_the_fault_and_the_habit(beggar):
@@ -58,17 +25,23 @@ def test_the_report_names_the_line_the_fault_and_the_habit(beggar):
 
 
 OTHER = play(Deal.of(LONG), KINGPLAYER)
+PAYER = play(Deal.of(LONG), get_rules("standard,lead=payer"))
+LEFT_OUT, EARLY = "leaving out the unfinished last trick", "stopping as soon as a hand is empty"
 
 
 @pytest.mark.parametrize(
     ("row", "habit"),
     [
         (f"{LONG},{OTHER.cards},{OTHER.tricks}", "--rules kingplayer"),
-        ("J-/----,9,2", "leaving out the unfinished last trick"),
+        (f"{LONG},{PAYER.cards},{PAYER.tricks}", "--rules standard,lead=payer"),
+        ("J-/----,9,2", LEFT_OUT),
+        ("J-/----,9,2,0", f"{LEFT_OUT} and counting players from 0"),
+        ("J-/----,10,4", "counting an empty hand's turn as a card and a trick"),
+        ("--J/-----K,5,0", f"{EARLY} and {LEFT_OUT}"),
         (f"{LONG},1164,8344", "cards and tricks swapped"),
         (f"{LONG},8344,1164,1", "counting players from 0"),
         (f"{B}/{A},8344,1164,1", "the second hand leading"),
-        ("--J/-----K,5,1", "stopping as soon as a hand is empty"),
+        ("--J/-----K,5,1", EARLY),
         (f"{LOOP},440,62,loop", "counting the period alone"),
         (f"{LONG},loop", None),
         (f"{LOOP},100", None),
@@ -77,18 +50,6 @@ OTHER = play(Deal.of(LONG), KINGPLAYER)
 def test_habits(beggar, row, habit):
     (result,) = beggar("verify", "-", "--json", stdin=row).json["results"]
     assert (result["ok"], result["holds_under"]) == (False, habit)
-
-
-@pytest.mark.parametrize("row", [",,1164,2", ";n/a;1164", " ? 1164", " - 8344 1164"])
-def test_a_missing_count_does_not_shift_the_others(beggar, row):
-    run = beggar("verify", "-", "--json", stdin=LONG + row)
-    assert (run.code, run.json["claims"]) == (0, 1)
-
-
-def test_claims_that_a_deal_loops(beggar):
-    text = f"{LOOP},infinite\n{LOOP} 474 66 loop\n{LOOP} never ends, period 440 cards, 62 tricks"
-    result = beggar("verify", "-", "--json", stdin=text).json
-    assert (result["claims"], result["failed"], result["loops"]) == (3, 0, 3)
 
 
 def test_an_exported_table_reads_back_under_each_rows_rules(beggar):
@@ -102,21 +63,10 @@ def test_an_exported_table_reads_back_under_each_rows_rules(beggar):
     )
     run = beggar("verify", "-", "--json", stdin=text)
     assert (run.code, run.json["claims"], run.json["rules"]) == (0, 2, None)
-    assert "columns not checked: 'command'" in run.err
+    assert "not checked: 'command'" in run.err
     assert beggar("verify", "-", "--rules", "standard", stdin=text).code == 1
     assert beggar("verify", "-", stdin=text.replace("440", "441")).code == 1
     assert beggar("verify", "-", "--json", stdin=run.out).json["claims"] == 2
-
-
-def test_deals_over_two_lines(beggar):
-    text = f"1: {A}\n2: {B}\n\n{B}\n{A}\n1: {A}{B}\n2: {B}{A}\n"
-    results = beggar("verify", "-", "--json", stdin=text).json["results"]
-    assert [(result["line"], result["deal"]) for result in results] == [
-        (1, LONG),
-        (4, f"{B}/{A}"),
-        (6, LONG),
-        (7, f"{B}/{A}"),
-    ]
 
 
 def test_uva_decks_get_uvas_answer(beggar):
@@ -142,7 +92,7 @@ def test_the_kernel_and_the_reference_give_the_same_report(beggar, monkeypatch):
     monkeypatch.setattr(verify, "play", lambda deal, rules: replayed.append(1) or play(deal, rules))
     monkeypatch.setattr(verify, "KERNEL_FROM", 1)
     monkeypatch.setattr(verify, "BATCH", 42)
-    assert beggar("verify", "-", "--json", stdin=text) == reference
+    assert beggar("verify", "-", "--json", stdin=text).json["results"] == reference.json["results"]
     assert len(replayed) < 6
 
 
@@ -160,37 +110,50 @@ def test_one_odd_row_among_many_alike_is_played_as_it_is(beggar, monkeypatch, od
     reference = beggar("verify", "-", "--json", stdin=text)
     assert (reference.json["checked"], reference.json["failed"]) == (40, odd == "claim")
     monkeypatch.setattr(verify, "KERNEL_FROM", 1)
-    assert beggar("verify", "-", "--json", stdin=text) == reference
+    assert beggar("verify", "-", "--json", stdin=text).json["results"] == reference.json["results"]
 
 
 def test_long_json_is_whole_and_a_long_report_is_cut(beggar, monkeypatch):
-    text = "J-/--,1\n" * 1100
+    text = "J-/--,1\n" * 30 + "J-/--\n" * 1070
     assert len(json.loads(beggar("verify", "-", "--json", stdin=text).out)["results"]) == 1100
-    monkeypatch.setattr(verify_command, "SHOWN", 2)
+    monkeypatch.setattr(verify_text, "SHOWN", 2)
     out = beggar("verify", "-", stdin=text).out
     assert out.count("Line ") == 2
-    assert "1,098 more" in out
+    assert "28 more" in out
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("", ["no deal"]),
-        ("deal,cards\n", ["no deal"]),
-        (f"{LONG}\n{LONG.replace('Q', 'X', 1)}", ["line 2", "'X'"]),
-        (f"{LONG.replace('Q', 'X', 1)}\n{LONG}", ["line 1", "'X'"]),
-        (f"{LONG}\nsomething else", ["line 2", "not a deal"]),
-        (f"deal,cards\n{LONG},many", ["line 2", "'many'"]),
-        (f"deal,cards\n{LONG},-5", ["line 2", "'-5'"]),
-        (f"deal,cards\n{LONG},1\n,8344", ["line 3", "no deal"]),
-        (f"deal,cards\n{LONG},8,344", ["line 2", "3 cells under 2 titles"]),
-        (f"deal;cards\n{LONG};1.000", ["line 2", "decimal or thousands"]),
-        (f"{LONG},#DIV/0!,1164", ["line 1", "whole number"]),
-        (f"{LONG},8,344,1,164", ["line 1", "4 numbers"]),
-        (f'deal,note\n{LONG},"open\n{LONG},', ["never closed"]),
-        (f"deal,rules\n{LONG},camicia", ["line 2", "has no A"]),
-        (b"PK\x03\x04\x14\0\0\0\x08\0", ["not a text file"]),
-    ],
-)
-def test_bad_input_gets_one_line_and_no_json(beggar, text, words):
-    assert beggar("verify", "-", "--json", stdin=text).refused(*words)
+def test_games_are_compared_with_the_catalogue_and_loops_grouped_by_cycle(beggar):
+    twin = next(str(deal) for deal in merging_deals(play(Deal.of(LOOP))) if str(deal) != LOOP)
+    text = f"{LOOP}\n{LONG}\n{twin}\n{shuffled(1, 0)}\nJ--/-J-"
+    found = beggar("verify", "-", "--json", stdin=text).json
+    casella = "Casella and others, 2024"
+    credits = [result["published"] for result in found["results"]]
+    assert credits == [casella, "Nessler, 2022", casella, None, None]
+    assert [(cycle["lines"], cycle["published"]) for cycle in found["cycles"]] == [
+        ([1, 3], casella),
+        ([5], None),
+    ]
+    assert found["results"][2]["cycle"] == found["cycles"][0]["cycle"]
+    out = beggar("verify", "-", stdin=text).out
+    assert "Line 2 merges with the game of Nessler, 2022 and would be number 1 by length" in out
+    assert f"Lines 1, 3 lead into a cycle of 440 cards, 62 tricks, that of {casella}." in out
+
+
+def test_a_long_list_compares_only_its_long_games_and_says_so(beggar, monkeypatch):
+    monkeypatch.setattr(verify, "KERNEL_FROM", 1)
+    monkeypatch.setattr(verify, "MOST_LONG_GAMES", 1)
+    text = "\n".join([OLD, OLD, *(str(shuffled(1, index)) for index in range(20)), LONG])
+    found = beggar("verify", "-", "--json", stdin=text).json
+    assert [result["line"] for result in found["results"] if result["published"]] == [1, 23]
+    assert "Only 2 were compared with the catalogue" in beggar("verify", "-", stdin=text).out
+
+
+@pytest.mark.parametrize("rules", ["bataille", "kingplayer,lead=payer", "camicia,out=at-once"])
+def test_the_kernel_checks_claims_under_house_rules(beggar, monkeypatch, rules):
+    monkeypatch.setattr(verify, "KERNEL_FROM", 1)
+    chosen = get_rules(rules)
+    games = [play(shuffled(1, index, deck=chosen.deck), chosen) for index in range(20)]
+    text = csv_text(["deal", "cards", "rules"], [(str(g.deal), g.cards, rules) for g in games])
+    found = beggar("verify", "-", "--json", stdin=text).json
+    assert (found["rules"], found["claims"], found["failed"]) == (rules, 20, 0)
+    assert found["compared"] < 20

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from beggar.errors import BeggarError, quoted
 from beggar.game.rules import ORDINARY, RANKS
 
-FACES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
+FACES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "X": "Joker"}
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 _SUIT_SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC")
 
@@ -15,7 +15,9 @@ _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "te
 _WORDS = {name.upper(): rank for rank, name in FACES.items()} | {
     name.upper(): str(number) for number, name in enumerate(_NUMBERS, 2)
 }
-_RANK = "10|[2-9TJQKA]"
+_RANK = "10|[2-9TJQKAX]"
+_ITALIAN = {"A": "J", "2": "Q", "3": "K"}
+"""The ace, 2 and 3 of Camicia demand what our J, Q and K do. No other rank demands anything."""
 _ANY_RANK = "|".join([*_WORDS, _RANK])
 _IN_FULL = re.compile(rf"\b({_ANY_RANK})[ _]+(?:OF[ _]+)?(SPADE|HEART|DIAMOND|CLUB)S?\b")
 _WORD = re.compile(rf"(?<![-.\w])({'|'.join(_WORDS)})(?![-.\w])")
@@ -39,24 +41,28 @@ def abbreviate(text: str) -> str:
     return _WORD.sub(lambda m: _WORDS[m[1]], text)
 
 
-def reader(text: str, *, digits: bool = True) -> Callable[[str], list[Card]]:
+def reader(text: str, *, digits: bool = True, italian: bool = False) -> Callable[[str], list[Card]]:
     """Choose how to read the cards of one abbreviated deal.
 
     The whole deal decides, since 2 may be a queen or a two, and C a club or an ordinary card.
     """
     words = _GAP.split(re.sub(r"[/|]", " ", text).strip(" \n\t,;"))
     signs = set("".join(words))
-    if digits and signs <= set("01234-.") and signs & set("1234"):
+    but_tens = set("".join(words).replace("10", ""))
+    if italian and but_tens & set("A1") and not but_tens & set("-.0") and signs & set("23456789T"):
+        return _italian
+    if (
+        digits
+        and signs <= set("012345-.")
+        and signs & set("12345")
+        and ("5" not in signs or but_tens & set("01"))
+    ):
         if not signs & set("01") or set(words) <= {"2", "3", "4", "10"}:
             raise BeggarError(
                 "cannot tell whether 2, 3 and 4 are ranks or penalties: write J, Q, K, A and -"
             )
         return _digits
-    if (
-        digits
-        and re.search("00", text)
-        and (wrong := re.fullmatch(r"[-0-4/|]*([5-9])[-0-9/|]*", text))
-    ):
+    if digits and "00" in text and (wrong := re.fullmatch(r"[-0-5/|]*([6-9])[-0-9/|]*", text)):
         raise _wrong(wrong[1], "use 1 to 4 for J, Q, K and A, and 0 for any other")
     pairs = all(re.fullmatch(rf"(?:{_RANK})C|C(?:{_RANK})", word) for word in words)
     if pairs and signs <= set("JQKAC"):
@@ -76,7 +82,7 @@ def _wrong(text: str, fix: str) -> BeggarError:
 
 def _plain(text: str) -> list[Card]:
     cards = _GAP.sub("", text)
-    if wrong := re.search(r"[^-JQKAC.]" if "-" in cards else r"[^JQKAC.0]", cards):
+    if wrong := re.search(r"[^-JQKAXC.]" if "-" in cards else r"[^JQKAXC.0]", cards):
         raise _wrong(wrong[0], "use J, Q, K, A, and - for any other")
     return [Card(card if card in FACES else ORDINARY) for card in cards]
 
@@ -97,6 +103,13 @@ def _ranks(text: str) -> list[Card]:
             raise _wrong(word, "use the ranks 2 to 10, J, Q, K and A")
         cards += map(_named, re.findall(_RANK, word))
     return cards
+
+
+def _italian(text: str) -> list[Card]:
+    """An ace or a 1 marks a real Italian pack, since Camicia has no card that demands four."""
+    text = re.sub("1(?!0)", "A", text)
+    cards = _suited(text) if re.search("[SHDC♠-♧]", text) else _ranks(text)
+    return [Card(_ITALIAN.get(card.name[0], ORDINARY), card.name) for card in cards]
 
 
 def _suited(text: str) -> list[Card]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from itertools import islice
 
 from beggar.errors import BeggarError, quoted
@@ -45,18 +46,20 @@ def _from_file(text: str, players: int | None, dealt: str, deck: Deck) -> Entry:
     except BeggarError as error:
         failure = error
 
-    from beggar.formats.deal_list import ListReader  # slow to load, and seldom needed
+    from beggar.formats.deal_list import read_list  # slow to load, and seldom needed
+    from beggar.formats.reading import Reading, Row
 
-    try:
-        rows = list(islice(ListReader(players, dealt, deck).rows(iter(text.split("\n"))), 2))
-    except BeggarError:
-        rows = []
-    full = [Deal.of(row.deal).deck == deck for row in rows]
-    if len(rows) > 1 and (all(full) or (failure and all("/" in row.text for row in rows))):
+    rows: list[Row] = []
+    with suppress(BeggarError):
+        items = read_list(Reading(text.split("\n"), players, dealt, deck))
+        rows = list(islice((item for item in items if isinstance(item, Row)), 2))
+    full = all(Deal.of(row.deal).deck == deck for row in rows)
+    if rows[1:] and (full or (failure and not any(row.dealt for row in rows))):
         raise BeggarError("the file holds several deals: give one, or use beggar verify")
-    if len(rows) == 1 and (failure or all(full)):
-        entry = parse_entry(rows[0].text, players=players, dealt=dealt, deck=deck)
-        return entry._replace(facts={"rules": rows[0].claim.rules, "deck": rows[0].claim.deck})
+    if len(rows) == 1 and (failure or full):
+        (row,) = rows
+        facts = {"rules": row.claim.rules, "deck": row.claim.deck}
+        return Entry(row.entry.deal if row.entry else Deal.of(row.deal), row.dealt, facts)
     if failure:
         raise failure
     return entry

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from beggar.errors import BeggarError, quoted
 from beggar.formats import deal_json
 from beggar.formats.cards import Card, abbreviate, reader
+from beggar.formats.claims import read_claim, said_in_keys
 from beggar.game.deal import Deal
-from beggar.game.rules import FULL_DECK, MAX_CARDS, ORDINARY, RANKS, Deck
+from beggar.game.rules import CAMICIA, FULL_DECK, MAX_CARDS, ORDINARY, RANKS, Deck
 
 DEALT = ("halves", "first-on-top", "last-on-top")
 """How a flat list was dealt: a stretch to each player, or one card each in turn."""
@@ -61,9 +62,10 @@ def read_written(written: deal_json.Written, players: int | None, dealt: str, de
     """Read the text of a deal in each way that its long dashes allow."""
     if len(written.text) > MAX_TEXT:
         raise BeggarError(f"the text is over {MAX_TEXT:,} characters long: give one deal")
-    deal_json.check_depth(written.text)
+    deal_json.depth_after(written.text)
     if written.dealt and players is None and str(written.facts.get("players"))[:3].isdecimal():
         players = int(str(written.facts["players"])[:3])
+    italian = deck == CAMICIA.deck or str(written.facts.get("rules")).startswith(CAMICIA.name)
     text = _tidy(written.text)
     long = [sign for sign in _LONG_DASHES if sign in text]
     readings: dict[Deal, str | None] = {}
@@ -73,7 +75,7 @@ def read_written(written: deal_json.Written, players: int | None, dealt: str, de
         for sign, width in zip(long, widths, strict=True):
             plain = plain.replace(sign, "-" * width)
         try:
-            deal, how = _read(plain, players, written.dealt or dealt, written.digits)
+            deal, how = _read(plain, players, written.dealt or dealt, written.digits, italian)
             readings[deal] = how
         except BeggarError as error:
             errors.append(error)
@@ -87,12 +89,23 @@ def read_written(written: deal_json.Written, players: int | None, dealt: str, de
             "cannot tell how many cards each long dash or ellipsis stands for "
             f"({len(fitting) or 'no'} readings give the full deck): type a plain - for each card"
         )
-    return Entry(fitting[0], readings[fitting[0]], written.facts)
+    return Entry(_led(fitting[0], written.facts), readings[fitting[0]], written.facts)
+
+
+def _led(deal: Deal, facts: Mapping[str, object]) -> Deal:
+    """The same table, seated so that any leader whom the facts name is player 1."""
+    leader = read_claim(said for said in said_in_keys(facts) if said.field == "leader").leader
+    if leader is None:
+        return deal
+    if not 1 <= leader <= deal.players:
+        raise BeggarError(f"there is no player {leader} to lead: give 1 to {deal.players}")
+    first, names = leader - 1, deal.names
+    return Deal(deal.hands[first:] + deal.hands[:first], names and names[first:] + names[:first])
 
 
 def _tidy(text: str) -> str:
     """Undo what editors add, but keep long dashes and ellipses, whose width is in doubt."""
-    parts = text.translate(_TIDY).split(_ELLIPSIS)
+    parts = re.sub("(?m)^```[a-z]*$", "", text).translate(_TIDY).split(_ELLIPSIS)
     text = _ELLIPSIS.join(unicodedata.normalize("NFKC", part) for part in parts)
     lines = (line.strip() for line in text.splitlines())
     text = "\n".join(line for line in lines if not line.startswith("#"))
@@ -101,18 +114,21 @@ def _tidy(text: str) -> str:
     return abbreviate(re.sub(r"[][()]", "", text)).strip(" \t\n,;")
 
 
-def _read(text: str, players: int | None, dealt: str, digits: bool) -> tuple[Deal, str | None]:
+def _read(
+    text: str, players: int | None, dealt: str, digits: bool, italian: bool
+) -> tuple[Deal, str | None]:
     if not text:
         raise BeggarError("there is no deal here: give one like -JQ-/K--A")
     if row := _COUNTS_FIRST.fullmatch(text):
         text = row[2]
-    if digits and "0" in text and re.fullmatch(r"[0-4\s,]++(-[0-4\s,]++)+", text):
-        text = text.replace("-", "/")
+    if digits and "0" in text and re.fullmatch(r"[0-5\s,]++(-[0-5\s,]++)+-?", text):
+        text = _without_pile(text, players).replace("-", "/")
     lines = [line for line in text.split("\n") if line]
-    if sum(bool(re.search(r"[^\s/|] ?[/|] ?[^\s/|]", line)) for line in lines) > 1:
+    slashed = sum(bool(re.search(r"[^\s/|] ?[/|] ?[^\s/|]", line)) for line in lines)
+    if slashed > 1 or re.search(r"-\S*[/|][^\s/|,]*-[^\s/|,]*+[\s,]+[^\s/|,]{2,}+[/|]", text):
         raise BeggarError("there are several deals here: give one, or use beggar verify")
     hands = _labelled(text) or re.split(r"[/|]", text)
-    read = reader("/".join(hands), digits=digits)
+    read = reader("/".join(hands), digits=digits, italian=italian)
     if len(hands) == 1:
         if len(lines) == 4 and all(map(UVA_LINE.fullmatch, lines)):
             dealt = "last-on-top"
@@ -133,6 +149,17 @@ def _read(text: str, players: int | None, dealt: str, digits: bool) -> tuple[Dea
             f"the deal has {deal.players} hands, not {players}: correct it, or leave --players out"
         )
     return deal, dealt if flat else None
+
+
+def _without_pile(text: str, players: int | None) -> str:
+    """Digits are also written hand-hand-pile, where only an empty pile makes a deal."""
+    sizes = [len(re.findall("[0-5]", part)) for part in text.split("-")]
+    if len(sizes) == 3 and sizes[-1] and players != 3 and max(sizes) - min(sizes) > 1:
+        raise BeggarError(
+            "the third group of digits may be a pile, and a deal has none: "
+            "give the hands between two tricks, or --players 3"
+        )
+    return text.removesuffix("-")
 
 
 def _labelled(text: str) -> list[str]:

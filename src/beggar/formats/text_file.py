@@ -13,7 +13,6 @@ from beggar.formats.notation import MAX_JSON
 
 _CHUNK = 2**18
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -53,8 +52,7 @@ def _lines(file: BinaryIO, name: str) -> Iterator[str]:
         text = decoder.decode(data, final=not data).removeprefix("\ufeff")
         if _CONTROLS.search(text):
             raise not_text
-        text = rest + text
-        *lines, rest = (_FENCE.sub("", text) if "```" in text else text).split("\n")
+        *lines, rest = (rest + text).split("\n")
         if len(rest) > MAX_JSON:
             raise BeggarError(f"{name} has a line over {MAX_JSON:,} characters: give a deal a line")
         yield from lines

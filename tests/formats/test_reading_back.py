@@ -1,0 +1,69 @@
+"""Whatever `beggar` prints as a deal or a list reads back to the same games."""
+
+import re
+import shlex
+
+import pytest
+
+LOOP = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
+SMALL = "--deck J=3,-=11"
+SEARCH = f"search longest --strategy random --games 2000 --seed 1 --rules kingplayer {SMALL}"
+
+
+def games_in(run):
+    assert run.code == 0, run.err + run.out
+    return {(game["deal"], game["rules"], game["cards"]) for game in run.json["results"]}
+
+
+def read_back(beggar, text):
+    """The games of a text that holds no false claim, and leaves none unchecked."""
+    return games_in(beggar("verify", "-", "--json", stdin=text))
+
+
+@pytest.mark.parametrize("more", ["", "--transcript", "--trace", "--trace --transcript --json"])
+@pytest.mark.parametrize("game", [LOOP, "--seed 2 --players 3 --rules bataille,lead=payer"])
+def test_play(beggar, game, more):
+    played = beggar("play", *game.split(), "--json").json
+    text = beggar("play", *game.split(), *more.split()).out
+    checked = beggar("verify", "-", "--json", stdin=text * 2)
+    assert games_in(checked) == {(played["deal"], played["rules"], played["cards"])}
+    assert checked.json["claims"] == 2
+    assert beggar("play", "-", "--json", stdin=text).json == played | {"seed": None}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"ancestors {LOOP}",
+        "ancestors --one-trick --J--Q--/-K-",
+        f"enumerate {SMALL}",
+        f"simulate --games 500 --seed 1 --rules kingplayer {SMALL}",
+        SEARCH,
+    ],
+)
+def test_lists(beggar, command):
+    text, data = (beggar(*shlex.split(command), *flags).out for flags in ([], ["--json"]))
+    games = read_back(beggar, text)
+    assert {deal for deal, _, _ in games} == set(re.findall(r"[-JQKAX]+(?:/[-JQKAX]+)+", text))
+    assert games <= read_back(beggar, data)
+
+
+def test_stores(beggar, tmp_path):
+    store = tmp_path / "finds.db"
+    found = beggar(*SEARCH.split(), "--store", store, "--json").json["found"]
+    games = {(game["deal"], game["rules"], game["cards"]) for game in found}
+    for how in ("list --json", "export --format csv", "export --format json"):
+        assert read_back(beggar, beggar("store", *how.split(), store).out) == games
+    for how in ("list", "export --format letter"):
+        assert read_back(beggar, beggar("store", *how.split(), store).out) <= games
+    bare = beggar("store", "export", store).out
+    assert games_in(beggar("verify", "-", "--json", "--rules", "kingplayer", stdin=bare)) == games
+
+
+@pytest.mark.parametrize("rules", ["standard", "standard,lead=payer"])
+def test_verify(beggar, rules):
+    text = f"Mine\n# J-/-Q\n{LOOP}\nJ-/----,1\n{LOOP.replace('/', '')}"
+    data = beggar("verify", "-", "--rules", rules, "--json", stdin=text)
+    games = {(game["deal"], rules, game["cards"]) for game in data.json["results"]}
+    assert read_back(beggar, data.out) == games
+    assert read_back(beggar, beggar("verify", "-", "--rules", rules, stdin=text).out) == games
