@@ -77,12 +77,12 @@ def test_a_killed_search_ends_as_an_unbroken_one(tmp_path, goal, flags, further)
 
 
 def test_readers_cannot_harm_a_search_and_a_second_writer_is_refused(beggar, tmp_path):
-    path = tmp_path / "hunt.db"
+    path, plot = tmp_path / "hunt.db", tmp_path / "hunt.svg"
     with start("search", "longest", "--strategy", "genetic", "--keep", 5, "--store", path) as hunt:
         try:
             seen = [wait_for_games(hunt, path, 0)]
             assert beggar(*QUICK, "--store", path).refused("another process")
-            assert beggar("store", "list", path).code == 0
+            assert beggar("store", "list", path, "--plot", plot).code == 0
             while len(set(seen)) < 5 and hunt.poll() is None:
                 seen += [stored_games(path) for _ in range(50)]
             assert seen == sorted(seen)
@@ -94,6 +94,7 @@ def test_readers_cannot_harm_a_search_and_a_second_writer_is_refused(beggar, tmp
             assert hunt.poll() is None
         finally:
             hunt.kill()
+    assert "<svg" in plot.read_text()
 
 
 def test_a_busy_store_delays_a_save(monkeypatch, caplog, tmp_path):
@@ -294,13 +295,14 @@ def test_a_list_fits_a_screen(beggar, tmp_path):
         for seed, path in enumerate(paths)
     ]
     beggar("store", "merge", *paths)
-    listed = beggar("store", "list", paths[0]).out
+    listed = beggar("store", "list", paths[0], "--plot", tmp_path / "all.png").out
     best = max((result.best for result in results), key=lambda game: game.cards)
     assert len(listed.splitlines()) < 24
     assert re.search(r"10,000 in .*, over 5 runs", listed)
     assert "with all runs going at once" in listed
     assert re.search(rf"Deal .*\n{best.deal}", listed)
     assert re.search(rf"New best on .*\n\d{{4}}-\d\d-\d\d \d\d:\d\d +{best.cards:,}", listed)
+    assert (tmp_path / "all.png").stat().st_size
     assert beggar("store", "list", paths[0], "--all").out.count("/") == 100
 
 
@@ -317,14 +319,14 @@ def test_a_letter_has_commands_that_work(beggar, store):
 
 
 def test_house_rules_of_any_name_resume_by_their_command(beggar, tmp_path):
-    path = tmp_path / "ours.db"
+    path, plot = tmp_path / "ours.db", tmp_path / "ours.svg"
     ours = Rules("\x1b[2Jours", "J=2,X=1,-=9", pickup="last-first", lead="payer")
     first = search("longest", ours, keep=2, games=100, seed=1, store=path)
     resumed = beggar(*shlex.split(first.command)[1:], "--store", path, "--json").json
     assert resumed["found"] == first.to_json()["found"]
-    listed = beggar("store", "list", path).out
+    listed = beggar("store", "list", path, "--plot", plot).out
     assert "pickup=last-first,lead=payer" in listed
-    assert "\x1b" not in listed
+    assert "\x1b" not in listed + plot.read_text()
 
 
 @pytest.mark.parametrize("name", ["-x.db", "--J.db"])

@@ -1,68 +1,136 @@
 """How a search got on."""
 
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from beggar.errors import printable
 from beggar.formats.wording import counted
+from beggar.game.goals import length_of
 from beggar.plot.canvas import check_kind, legend, new_figure, say_empty, setting
-from beggar.plot.colours import BLUE, ORANGE, RED
+from beggar.plot.colours import BLUE, COLOURS, GREY, ORANGE, RED
+from beggar.results.combined import CombinedRuns
 from beggar.results.graph_data import milestones
-from beggar.results.search_result import SearchResult
+from beggar.results.runs import Milestone
+from beggar.results.search_result import SearchResult, result_of
 
 _TIME_UNITS = {"Days": 86_400, "Hours": 3600, "Minutes": 60}
+_NAMED_RUNS = 5
 
 
 def search_figure(result: SearchResult) -> Figure:
     """The best so far beside the record, by generation or time. `result` is from `search`."""
     check_kind(result, SearchResult, "search")
     settings, endless = result.settings, result.settings.goal == "infinite"
-    what = "Longest period" if endless else f"{settings.goal.capitalize()} game"
-    unit = settings.by.removesuffix("s")
     points = [point for point in milestones(result) if point.best is not None]
-    best = points[-1].best if points else None
+    generations = [point for point in points if point.generation is not None and not endless]
     # The mean is far from the best, and on one scale would flatten it.
-    with_means = any(point.mean for point in points)
+    with_means = any(point.mean for point in generations)
     figure, (panel, *below) = new_figure(
-        f"{what} found: {'none' if best is None else counted(best, unit)}"
-        + (", the proven minimum" if result.proven else ""),
+        _title(result),
         f"{setting(settings.rules, settings.players, result.seed)}; "
-        f"{settings.strategy} search of {counted(result.games, 'game')}",
+        f"{printable(settings.strategy)} search of {counted(result.games, 'game')}",
         panels=1 + with_means,
         height=6 if with_means else 4.6,
         height_ratios=[2, 1][: 1 + with_means],
         sharex=True,
     )
-    if best is None:
+    if not points:
         say_empty(panel, "No cycle found" if endless else "No game finished")
         return figure
 
-    places: list[float]
-    if points[0].generation is not None:
-        points = [point for point in points if point.generation is not None]
-        places = [point.generation or 0 for point in points]
-        name = "Generation"
+    if generations:
+        figure.axes[-1].set_xlabel("Generation")
+        _draw(panel, [(each.generation or 0, each.best or 0) for each in generations], BLUE, "Best")
     else:
-        units = (unit for unit in _TIME_UNITS.items() if result.seconds >= 3 * unit[1])
-        name, seconds = next(units, ("Seconds", 1))
-        places = [point.seconds / seconds for point in points]
-        panel.locator_params(axis="x", integer=False, min_n_ticks=2)
-    figure.axes[-1].set_xlabel(name)
-    bests = [point.best or 0 for point in points]
-    gains = [at for at in range(len(bests)) if not at or bests[at] != bests[at - 1]]
-    panel.step(places, bests, "o-", where="post", markevery=gains, ms=4, color=BLUE, label="Best")
-    if record := result.record:
-        label = f"Published record: {counted(record, unit)}"
-        panel.axhline(record, color=RED, linestyle="--", label=label, zorder=1.9)
-    panel.set(
-        ylim=(0, max(*bests, record or 0) * 1.06),
-        ylabel=settings.by.capitalize() + " in a period" * endless,
-    )
-    end = places[-1] or 1
-    panel.set_xlim(-0.01 * end, 1.01 * end)
-    legend(panel)
+        unit = _time_axis(panel, result.seconds)
+        course = [(point.seconds / unit, point.best or 0) for point in points]
+        if endless:
+            _draw(panel, course, GREY, "Any cycle")
+            course = _bests(result, unit)
+        _draw(panel, course, BLUE, "Best with an equal deal" if endless else "Best")
+    _finish(panel, result)
     for lower in below:
-        means = [(at, point.mean) for at, point in zip(places, points, strict=True) if point.mean]
-        generations, lengths = zip(*means, strict=True)
-        lower.plot(generations, lengths, ".-", ms=2, color=ORANGE, label="Mean of each generation")
-        lower.set(ylim=(0, max(lengths) * 1.06), ylabel=settings.by.capitalize())
-        legend(lower)
+        _draw_means(lower, generations, settings.by)
     return figure
+
+
+def store_figure(held: CombinedRuns) -> Figure:
+    """Each run's best over its own time."""
+    results, total = [result_of(run) for run in held.runs], result_of(held.total())
+    if len(results) == 1:
+        return search_figure(results[0])
+    figure, [panel] = new_figure(
+        _title(total),
+        f"{setting(total.settings.rules, total.settings.players)}; "
+        f"{len(results):,} runs of {counted(total.games, 'game')} in all",
+    )
+    if not total.best:
+        say_empty(panel, "No deal found")
+        return figure
+    unit = _time_axis(panel, max(result.seconds for result in results))
+    for number, result in enumerate(results):
+        named = number < _NAMED_RUNS
+        colour, label = (COLOURS[number], f"Run {number + 1}") if named else (GREY, None)
+        _draw(panel, _bests(result, unit), colour, label)
+    _finish(panel, total)
+    return figure
+
+
+def _title(result: SearchResult) -> str:
+    settings, endless = result.settings, result.settings.goal == "infinite"
+    what = "Longest period of a deal" if endless else f"{settings.goal.capitalize()} game"
+    best = result.best and counted(length_of(result.best, settings.by), _unit(result))
+    return f"{what} found: {best or 'none'}" + (", the proven minimum" if result.proven else "")
+
+
+def _unit(result: SearchResult) -> str:
+    return result.settings.by.removesuffix("s")
+
+
+def _time_axis(panel: Axes, longest: float) -> int:
+    """Label the axis, and give the seconds in its unit."""
+    fitting = ((name, unit) for name, unit in _TIME_UNITS.items() if longest >= 3 * unit)
+    name, unit = next(fitting, ("Seconds", 1))
+    panel.set_xlabel(name)
+    panel.locator_params(axis="x", integer=False, min_n_ticks=2)
+    return unit
+
+
+def _bests(result: SearchResult, unit: int) -> list[tuple[float, int]]:
+    """Carried on to where the search stopped."""
+    course = [(best.seconds / unit, best.length) for best in result.bests]
+    return course + [(result.seconds / unit, length) for _, length in course[-1:]]
+
+
+def _draw(panel: Axes, course: Sequence[tuple[float, int]], colour: str, label: str | None) -> None:
+    if course:
+        places, bests = zip(*course, strict=True)
+        gains = [at for at in range(len(bests)) if not at or bests[at] != bests[at - 1]]
+        panel.step(
+            places, bests, "o-", where="post", markevery=gains, ms=4, color=colour, label=label
+        )
+
+
+def _finish(panel: Axes, result: SearchResult) -> None:
+    """Add the record, the limits and the legend."""
+    end, top = panel.dataLim.xmax or 1, panel.dataLim.ymax
+    if record := result.record:
+        label = f"Published record: {counted(record, _unit(result))}"
+        panel.axhline(record, color=RED, linestyle="--", label=label, zorder=1.9)
+    in_period = " in a period" if result.settings.goal == "infinite" else ""
+    panel.set(
+        xlim=(-0.01 * end, 1.01 * end),
+        ylim=(0, max(top, record or 0) * 1.06),
+        ylabel=result.settings.by.capitalize() + in_period,
+    )
+    legend(panel)
+
+
+def _draw_means(panel: Axes, generations: Sequence[Milestone], by: str) -> None:
+    means = [(point.generation, point.mean) for point in generations if point.mean]
+    places, lengths = zip(*means, strict=True)
+    panel.plot(places, lengths, ".-", ms=2, color=ORANGE, label="Mean of each generation")
+    panel.set(ylim=(0, max(lengths) * 1.06), ylabel=by.capitalize())
+    legend(panel)

@@ -13,6 +13,7 @@ import click
 from beggar.cli import options, render
 from beggar.errors import BeggarError
 from beggar.files import csv_text, write_file
+from beggar.game.goals import GOALS
 
 if TYPE_CHECKING:
     from beggar.results.combined import CombinedRuns
@@ -57,17 +58,30 @@ def _show(held: CombinedRuns, as_json: bool, whole: bool = False) -> None:
 @command.command("list")
 @click.argument("file", type=_file)
 @click.option("--all", "whole", is_flag=True, help="Every run and find, not one screen of them.")
+@options.plot
 @options.as_json
-def list_(file: Path, whole: bool, as_json: bool) -> None:
+def list_(file: Path, whole: bool, plot: Path | None, as_json: bool) -> None:
     """Show a store's totals, runs and best finds, even while it is in use.
 
     \b
     Examples:
       beggar store list hunt.db
+      beggar store list hunt.db --plot progress.png
     """
     from beggar.results.search_result import ANCHOR
 
-    _show(_read(file, None if whole or as_json else ANCHOR), as_json, whole)
+    held = _read(file, None if whole or as_json else ANCHOR)
+    if plot and not (held.runs and held.runs[0].settings.goal in GOALS):
+        raise BeggarError(
+            "this store holds no search to draw: give --plot to the command that made it"
+        )
+    try:
+        _show(held, as_json, whole)
+    finally:
+        if plot:
+            from beggar.plot import progress, save
+
+            save(progress.store_figure(held), plot)
 
 
 def _row(find: dict[str, Any]) -> dict[str, object]:
