@@ -23,9 +23,10 @@ QUICK_HEART = "import beggar.cli.waiting as w; w.HEARTBEAT = 0.05"
 # From the fourth on, tasks last an hour and never ask whether they are still wanted.
 STUCK = """
 import time, beggar.strategies.genetic as g
-work = g.Genetic.work
+work, late = g.Genetic.work, []
 def stuck(self, quest, state, task, games):
     if task >= 3:
+        late.append(task)
         print("stuck", file=__import__("sys").stderr, flush=True)
         time.sleep(3600)
     return work(self, quest, state, task, games)
@@ -68,13 +69,14 @@ def test_a_signal_ends_a_search_whose_task_never_would(name, tmp_path):
 
 
 def test_abandoned_work_does_not_keep_a_program_alive():
-    program = f"{STUCK}\nimport beggar; beggar.search('longest', strategy='genetic', seconds=0.5)"
+    call = "beggar.search('longest', strategy='genetic', keep=1, stop=lambda: bool(late))"
+    program = f"{STUCK}\nimport beggar; {call}"
     subprocess.run([sys.executable, "-c", program], timeout=PATIENCE, check=True)
 
 
 def test_under_nohup_a_simulation_outlives_a_hang_up():
     prelude = f"{QUICK_HEART}; import signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
-    with running(prelude, "simulate", "--time", "1d", "--json") as process:
+    with running(prelude, "simulate", "--time", "1d", "--workers", 1, "--json") as process:
         wait_for(process, f"{DATE} Playing: [1-9]")
         process.send_signal(signal.SIGHUP)
         for _ in range(30):

@@ -18,15 +18,15 @@ def ends(figure):
 
 def test_endless_games_have_the_same_best_in_text_and_graph(beggar, tmp_path):
     store = tmp_path / "hunt.db"
-    line = ("search", "infinite", "--strategy", "grow", "--deck", "J=3,Q=1,-=11", "--players", 3)
-    text = beggar(*line, "--games", 100_000, "--seed", 1, "--keep", 3, "--store", store).out
+    line = ("search", "infinite", "--strategy", "grow", "--rules", "camicia")
+    text = beggar(*line, "--games", "1M", "--seed", 6, "--keep", 3, "--store", store).out
     best, cycle = (
         int(re.search(rf"{name} +a period of (\d+)", text)[1]) for name in ("Best", "Any cycle")
     )
     figure = store_figure(CombinedRuns(Store.for_reading(store).runs()))
     assert best < cycle
     assert title(figure).endswith(f": {best} cards")
-    assert ends(figure) == {"Any cycle": cycle, "Best with an equal deal": best}
+    assert (ends(figure)["Any cycle"], ends(figure)["Best with an equal deal"]) == (cycle, best)
 
 
 def test_no_cycle_yet():

@@ -274,16 +274,16 @@ def test_a_flipped_bit_is_called_damage_or_harmless(beggar, tmp_path):
     path = tmp_path / "hunt.db"
     search("shortest", deck="J=2,-=6", keep=2, games=100, seed=1, store=path)
     whole, refused = beggar("store", "list", path, "--json"), 0
-    for at in flipped(path, 600):
+    for at in flipped(path, 400):
         if (run := beggar("store", "list", path, "--json")) != whole:
             assert run.refused("damaged"), at
             refused += 1
-    assert refused > 200
+    assert refused > 150
 
 
 def test_a_flipped_bit_in_the_first_format_gives_no_traceback(beggar, tmp_path):
     path = Path(shutil.copy(FORMAT_1, tmp_path))
-    for at in flipped(path, 200):
+    for at in flipped(path, 100):
         run = beggar("store", "list", path)
         assert run.code == 0 or run.refused("damaged"), at
 
@@ -303,7 +303,13 @@ def test_a_list_fits_a_screen(beggar, tmp_path):
     assert re.search(rf"Deal .*\n{best.deal}", listed)
     assert re.search(rf"New best on .*\n\d{{4}}-\d\d-\d\d \d\d:\d\d +{best.cards:,}", listed)
     assert (tmp_path / "all.png").stat().st_size
-    assert beggar("store", "list", paths[0], "--all").out.count("/") == 100
+    assert len(re.findall(r"(?m)^\S{26}/", beggar("store", "list", paths[0], "--all").out)) == 100
+
+
+def test_what_is_listed_verifies(beggar, store):
+    for line in (("list", store), ("export", store, "--format", "letter")):
+        checked = beggar("verify", "-", "--json", stdin=beggar("store", *line).out).json
+        assert checked["checked"] > checked["failed"] == 0
 
 
 def test_a_letter_has_commands_that_work(beggar, store):

@@ -1,19 +1,19 @@
 """The `beggar` command: parse, call the library, render."""
 
+import gc
 import importlib
 import io
 import logging
 import os
 import re
 import sys
-import threading
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import click
 
 from beggar._version import __version__
-from beggar.cli.waiting import discard
+from beggar.cli import waiting
 from beggar.errors import BeggarError, printable
 
 COMMANDS = (
@@ -130,7 +130,7 @@ def _fail(message: str) -> int:
 def _stop_writing(code: int) -> int:
     """Keep the interpreter's last flush of a dead stdout from printing a traceback."""
     if sys.__stdout__ is not None:
-        discard(sys.__stdout__.fileno())
+        waiting.discard(sys.__stdout__.fileno())
     return code
 
 
@@ -146,7 +146,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     code = run(sys.argv[1:])
-    if threading.active_count() > 1:
-        # An orderly exit would wait for abandoned work to leave the compiler. All is flushed.
+    if waiting.signalled.is_set():
+        # An orderly exit would wait for abandoned work to leave the compiler. `run` has flushed.
         os._exit(code)
+    gc.freeze()  # or collecting what Numba has built would delay the exit
     sys.exit(code)

@@ -48,7 +48,7 @@ def connected(address: str) -> Iterator[Any]:
     try:
         yield client
     finally:
-        _within(2, client.close)
+        _within(1, client.close)
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:

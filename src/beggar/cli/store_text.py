@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 
 from beggar._version import __version__
 from beggar.cli import render, search_text
@@ -18,7 +19,7 @@ _RUNS, _FINDS, _LOOPS, _BESTS = 3, 5, 2, 4
 """The rows of each table that fit on one screen together."""
 
 
-def summary(held: CombinedRuns, whole: bool = False) -> str:
+def summary(held: CombinedRuns, file: Path, whole: bool = False) -> str:
     """Totals, the latest runs, the best finds and how the best came about."""
     if not held.runs:
         return "This store holds no run yet."
@@ -37,12 +38,13 @@ def summary(held: CombinedRuns, whole: bool = False) -> str:
     def table(header: Sequence[str], rows: Sequence[Sequence[object]], most: int) -> list[str]:
         return [render.table(header, rows if whole else rows[:most])] if rows else []
 
-    columns = ("Cards", "Tricks", "Run", "")
+    resume = f"{runs[0].settings.command(runs[0].seed)} --store {shlex.quote(str(file))}"
+    loop_header = ("Endless", "Period cards", "Period tricks", "Run", "")
     parts = [
-        render.facts(_totals(total, runs) | {"Resume": runs[0].settings.command(runs[0].seed)}),
+        render.facts(_totals(total, runs) | {"Resume": resume}),
         *table(("Run", "Games", "Time", "Last saved", "With"), run_rows, _RUNS),
-        *table(("Deal", *columns), finished, _FINDS),
-        *table(("Endless, with its period", *columns), endless, _LOOPS if finished else _FINDS),
+        *table(("Deal", "Cards", "Tricks", "Run", ""), finished, _FINDS),
+        *table(loop_header, endless, _LOOPS if finished else _FINDS),
         *table(("New best on", total.settings.by.capitalize()), bests, _BESTS),
     ]
     return _harmless("\n\n".join(parts))

@@ -19,6 +19,9 @@ HEARTBEAT = 60.0
 """Seconds between two lines that tell a log that the job is alive."""
 _STDOUT, _STDERR = 1, 2
 
+signalled = threading.Event()
+"""Whether a signal has asked this process to end."""
+
 time_option = click.option(
     "--time", "seconds", type=options.Duration(), help="Stop after this long, as in 30, 10m or 2h."
 )
@@ -50,6 +53,7 @@ def ctrl_c(raising: bool = False) -> Iterator[Callable[[], bool]]:
                 discard(closed)
         first = not pressed.is_set()
         pressed.set()
+        signalled.set()
         if raising and first:
             raise KeyboardInterrupt
 

@@ -48,18 +48,14 @@ class Job(ABC):
     def __init__(self, saved: SavedRun) -> None:
         self._saved = saved
         self.run = saved.run
-        """What is confirmed. Later it is replaced whole, never changed, so any thread may look."""
+        """What is confirmed. The store's gains its finds as they are replayed, and is never saved.
+        Each later one replaces it whole, so any thread may look."""
         self._started = playing_clock() - self.run.seconds
 
     @property
     def seconds(self) -> float:
         """Over the whole life of the run."""
         return playing_clock() - self._started
-
-    @property
-    def has_begun(self) -> bool:
-        """Until then `run` lacks some of the store's finds, and must not be saved."""
-        return self.run is not self._saved.run
 
     @abstractmethod
     def prepare(self) -> None:
@@ -117,18 +113,19 @@ def carry_out(
         store = None if file is None else stack.enter_context(Store.for_writing(file))
         job = begin(store)
         deadline = job.seconds + seconds
-        saver = stack.enter_context(closing(_Saver(store, job.run)))
+        held = reported = job.run
+        saver = stack.enter_context(closing(_Saver(store, held)))
 
         stages = job.stages(Backend(pool, hardware.processor))
         looks = _watch(stages, lambda: job.seconds >= deadline or stop(), ending)
-        reported, due = job.run, math.inf
+        due = math.inf
         for _ in stack.enter_context(closing(looks)):
             run = job.run
             saver.offer(run)
             if run is not reported or time.monotonic() > due:
                 report(replace(run, seconds=job.seconds), pool.workers)
                 reported, due = run, time.monotonic() + REPORT_EVERY
-    if reported.games and not job.has_begun:
+    if reported is held and held.games:
         log.info("Stopped while replaying the store's finds, so some are not shown.")
     return replace(reported, finds=reported.finds.copy())
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from beggar.errors import printable
 from beggar.formats.wording import counted
 from beggar.game.goals import length_of
-from beggar.plot.canvas import check_kind, legend, new_figure, say_empty, setting
+from beggar.plot.canvas import check_kind, house_style, legend, new_figure, say_empty, setting
 from beggar.plot.colours import BLUE, COLOURS, GREY, ORANGE, RED
 from beggar.results.combined import CombinedRuns
 from beggar.results.graph_data import milestones
@@ -19,6 +19,7 @@ _TIME_UNITS = {"Days": 86_400, "Hours": 3600, "Minutes": 60}
 _NAMED_RUNS = 5
 
 
+@house_style()
 def search_figure(result: SearchResult) -> Figure:
     """The best so far beside the record, by generation or time. `result` is from `search`."""
     check_kind(result, SearchResult, "search")
@@ -56,6 +57,7 @@ def search_figure(result: SearchResult) -> Figure:
     return figure
 
 
+@house_style()
 def store_figure(held: CombinedRuns) -> Figure:
     """Each run's best over its own time."""
     results, total = [result_of(run) for run in held.runs], result_of(held.total())

@@ -97,7 +97,7 @@ class SearchResult:
     @property
     def seconds_to_record(self) -> float | None:
         """The expected time to pass the published record: a rough guide, far out on a tail."""
-        if self.settings.goal != "longest":
+        if self.settings.goal != "longest" or self.settings.options.get("from"):
             return None
         record, decay, best = self.record, self.decay, self.found[:ANCHOR]
         if not (record and decay and best):

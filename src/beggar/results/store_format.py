@@ -39,7 +39,8 @@ class Row(NamedTuple):
     @classmethod
     def of(cls, run: Run, finds: list[SavedFind]) -> "Row":
         plain = {name: getattr(run, name) for name in _PLAIN_FIELDS}
-        text = json.dumps({"settings": run.settings.to_json(), "finds": finds, **plain})
+        fields = {"settings": run.settings.to_json(), "finds": finds, **plain}
+        text = json.dumps(fields, default=np.generic.item)  # a strategy may give NumPy's numbers
         return cls(text, _pack(run.checkpoint))
 
     def checksum(self) -> str:

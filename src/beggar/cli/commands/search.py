@@ -48,21 +48,22 @@ def _complete_strategy(ctx: click.Context, param: click.Parameter, start: str) -
     "--strategy",
     metavar="NAME",
     shell_complete=_complete_strategy,
-    help="random, genetic, backward, both-ways, climb or grow.  [default: the best for the goal]",
+    help="random, genetic, backward, both-ways, seat, merge, climb, grow or breed.  "
+    "[default: the best for the goal]",
 )
 @click.option("--population", type=int, metavar="N", help="genetic: deals in a generation.")
 @click.option("--elite", type=int, metavar="N", help="genetic: the best, which pass on unchanged.")
 @click.option("--selection", type=int, metavar="N", help="genetic: the best, which are parents.")
 @click.option("--mutation", type=options.Percent(), help="genetic: each card's chance of a swap.")
 @click.option(
-    "--one-in", type=options.Count(), help="both-ways: play one game in this many backwards."
+    "--one-in", type=options.Count(), help="both-ways, seat: play one game in this many backwards."
 )
 @click.option(
     "--from",
     "around",
     metavar="DEAL|FILE",
     shell_complete=options.complete_file,
-    help="infinite: explore around this game or cycle.",
+    help="longest: find the longest deal that merges with this game. infinite: explore around it.",
 )
 @click.option(
     "--stay", type=int, metavar="N", help="infinite: players who must stay in.  [default: 2]"
@@ -88,14 +89,17 @@ def command(
 ) -> None:
     """Search for the longest, shortest or endless games.
 
-    Without --time or --games it runs until Ctrl-C, or until a shortest game is proven.
+    Without --time or --games it runs until Ctrl-C, until a shortest game is proven, or until
+    longest --from has nothing left to try.
 
     \b
     Examples:
       beggar search shortest --rules kingplayer
       beggar search longest --time 30 --plot progress.png
       beggar search longest --store hunt.db
+      beggar search longest --players 6 --time 40
       beggar search infinite --rules camicia --time 20
+      beggar search infinite --players 13 --time 60
     """
     start = rest["around"]
     graphs.check_apart(store, plot, csv, start if start and os.path.isfile(start) else None)

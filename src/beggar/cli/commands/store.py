@@ -46,13 +46,13 @@ def _read(file: Path, most: int | None) -> CombinedRuns:
     return CombinedRuns(Store.for_reading(file).runs(most), most)
 
 
-def _show(held: CombinedRuns, as_json: bool, whole: bool = False) -> None:
+def _show(held: CombinedRuns, file: Path, as_json: bool, whole: bool = False) -> None:
     from beggar.cli import store_text
 
     if as_json:
         render.print_json(held.to_json())
     else:
-        click.echo(store_text.summary(held, whole))
+        click.echo(store_text.summary(held, file, whole))
 
 
 @command.command("list")
@@ -76,7 +76,7 @@ def list_(file: Path, whole: bool, plot: Path | None, as_json: bool) -> None:
             "this store holds no search to draw: give --plot to the command that made it"
         )
     try:
-        _show(held, as_json, whole)
+        _show(held, file, as_json, whole)
     finally:
         if plot:
             from beggar.plot import progress, save
@@ -169,7 +169,7 @@ def merge(target: Path, sources: tuple[Path, ...], as_json: bool) -> None:
     from beggar.results.store import merge_stores
 
     files = [file for source in sources for file in _expanded(source)]
-    _show(CombinedRuns(merge_stores(target, *files)), as_json)
+    _show(CombinedRuns(merge_stores(target, *files)), target, as_json)
 
 
 def _expanded(source: Path) -> list[Path]:
