@@ -15,7 +15,7 @@ from beggar.results.combined import CombinedRuns
 from beggar.results.runs import Find, Run
 from beggar.results.search_result import result_of
 
-_RUNS, _FINDS, _LOOPS, _BESTS = 3, 5, 2, 4
+_RUNS, _FINDS, _BESTS = 3, 5, 4
 """The rows of each table that fit on one screen together."""
 
 
@@ -32,6 +32,7 @@ def summary(held: CombinedRuns, file: Path, whole: bool = False) -> str:
     finds = [(find.game, numbers[id(run)]) for run, find in held.finds]
     finished = [_find_row(game, number) for game, number in finds if not game.period]
     endless = [_find_row(game, number) for game, number in finds if game.period]
+    of_each = _FINDS // 2 if finished and endless else _FINDS
     total = held.total()
     bests = [(_date(best.date), best.length) for best in reversed(total.bests)]
 
@@ -43,8 +44,8 @@ def summary(held: CombinedRuns, file: Path, whole: bool = False) -> str:
     parts = [
         render.facts(_totals(total, runs) | {"Resume": resume}),
         *table(("Run", "Games", "Time", "Last saved", "With"), run_rows, _RUNS),
-        *table(("Deal", "Cards", "Tricks", "Run", ""), finished, _FINDS),
-        *table(loop_header, endless, _LOOPS if finished else _FINDS),
+        *table(("Deal", "Cards", "Tricks", "Run", ""), finished, of_each),
+        *table(loop_header, endless, of_each),
         *table(("New best on", total.settings.by.capitalize()), bests, _BESTS),
     ]
     return _harmless("\n\n".join(parts))

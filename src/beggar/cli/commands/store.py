@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -117,7 +116,8 @@ def _exported(held: CombinedRuns, form: str | None) -> str:
 )
 @click.option(
     "--best",
-    type=options.Count(),
+    type=click.IntRange(1, 10**9),
+    metavar="N",
     help="Only so many finds of each kind.  [default: all, or 1 in a letter]",
 )
 @click.option("--output", type=options.Output(), help="The file to write.  [default: stdout]")
@@ -141,8 +141,7 @@ def export(
         )
     if as_json and not output and form not in (None, "json"):
         raise BeggarError(f"--json and --format {form} both want stdout: add --output FILE")
-    most = best or (1 if form == "letter" else None)
-    held = _read(file, most and min(most, sys.maxsize))
+    held = _read(file, best or (1 if form == "letter" else None))
     text = _exported(held, form)
     if output:
         write_file(output, text)
