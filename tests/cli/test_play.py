@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from beggar import parse_deal
+from beggar import merging_deals, parse_deal
 from beggar.formats.transcript import hand_sizes, steps, transcript
 from beggar.game.deal import Deal
 from beggar.game.engine import play
@@ -40,6 +40,23 @@ def test_a_loop_gives_its_period_with_every_card_told_apart(beggar):
     result = beggar("play", LOOP, "--json").json
     assert result["period_told_apart"] == {"cards": 33_000, "tricks": 4_650}
     assert result["return_told_apart"] == {"cards": 33_034, "tricks": 4_654}
+
+
+def test_a_published_game_is_credited_and_a_long_one_ranked(beggar):
+    assert "Known   the game of Nessler, 2022\nRank    number 1 " in beggar("play", RECORD).out
+    shorter = min(merging_deals(RECORD), key=lambda deal: play(deal).cards)
+    assert "merges with the game of Nessler, 2022" in beggar("play", shorter).out
+    assert beggar("play", shorter, "--json").json["published"] == "Nessler, 2022"
+    assert not re.search("Known|Rank", beggar("play", "--seed", 7).out)
+    assert beggar("play", "--seed", 7, "--json").json["published"] is None
+
+
+def test_deals_that_lead_into_one_cycle_name_the_same_cycle(beggar):
+    other = next(deal for deal in merging_deals(LOOP) if str(deal) != LOOP)
+    assert "shares its cycle with the game of Casella" in beggar("play", other).out
+    first, second = (beggar("play", deal, "--json").json["cycle"] for deal in (LOOP, other))
+    assert first == second
+    assert play(Deal.of(first)).lead_in == (0, 0)
 
 
 def test_with_a_transcript_the_result_comes_last(beggar):

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from beggar.cli import render
+from beggar.formats.game_json import describe
 from beggar.formats.transcript import trace, transcript
 from beggar.game.engine import Game, Length
+from beggar.game.records import published_as, rank_of
 from beggar.game.rules import get_rules
 from beggar.game.told_apart import period_told_apart
 
@@ -37,14 +39,15 @@ class Report:
         }
         period, first_return = _told_apart(self.game) or (None, None)
         return {
-            **self.game.to_json(self.seed),
+            **describe(self.game, self.seed),
             "period_told_apart": period and period._asdict(),
             "return_told_apart": first_return and first_return._asdict(),
             **{key: value for key, value in asked.items() if value},
         }
 
     def to_text(self) -> str:
-        setting, result, details = self._setting(), _result(self.game), self._details()
+        setting, result = self._setting(), _result(self.game)
+        details = self._details() | _standing(self.game)
         stack = _stack(self.stack) if self.stack else ""
         tricks = _trace(self.game) if self.with_trace else ""
         if self.with_transcript:  # a story does not start with its ending
@@ -87,6 +90,19 @@ def _told_apart(game: Game) -> tuple[Length, Length] | None:
     if not period or not lead_in:
         return None
     return period, Length(lead_in.cards + period.cards, lead_in.tricks + period.tricks)
+
+
+def _standing(game: Game) -> dict[str, str]:
+    """What the register of records has to say of a game."""
+    lines = {}
+    if record := published_as(game):
+        link = "shares its cycle with " if game.period else "merges with "
+        lines["Known"] = (
+            f"{'' if record.deal == str(game.deal) else link}the game of {record.credit}"
+        )
+    if rank := rank_of(game):
+        lines["Rank"] = f"number {rank} by length in `beggar records`, for these rules and players"
+    return lines
 
 
 def _result(game: Game) -> dict[str, str]:
