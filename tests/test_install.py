@@ -97,5 +97,5 @@ def test_the_same_answers_without_the_compiler_or_this_cpu(tmp_path, setting):
 
 @pytest.mark.parametrize("lanes", [8, 16])
 def test_the_same_answers_with_registers_of_either_width(tmp_path, lanes):
-    program = f"from beggar.kernels.vector import lanes; lanes.REGISTER = {lanes}{AGREES}"
+    program = f"from beggar.kernels.vector import emitted; emitted.REGISTER = {lanes}{AGREES}"
     assert run("-c", program, cwd=tmp_path, NUMBA_CACHE_DIR=tmp_path).stdout.split() == ["True"] * 4

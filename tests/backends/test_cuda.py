@@ -2,12 +2,14 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass, replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import numba
 import numpy as np
 import pytest
 
-from beggar import Deal, Deck, Quest, Rules, play, shuffled
+from beggar import BeggarError, Deal, Deck, Quest, play, shuffled
 from beggar.backends.base import Bar
 from beggar.backends.cpu import Cpu
 from beggar.backends.cuda import Cuda, get_device
@@ -15,14 +17,19 @@ from beggar.game.rules import CAMICIA, FULL_DECK, KINGPLAYER, STANDARD, get_rule
 from beggar.kernels.arrays import to_row
 from beggar.kernels.dealing import paired
 from beggar.kernels.dealing.streams import Ordered, Paired, Shuffled
+from beggar.kernels.outcomes import UNSETTLED
 from beggar.kernels.rules import kernel_rules
-from beggar.kernels.vector import packed, two_players
+from beggar.kernels.vector import packed, planes
+from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.burst import NEW_GAME
+from beggar.kernels.vector.two_players import TwoPlayers
 from beggar.strategies import streaming
 from beggar.strategies.backward import Backward
 from beggar.strategies.base import Share
 from tests.support.games import CAMICIA_LOOP, CASELLA, RECORD
 from tests.support.gpus import compiled_burst, gpu_process, needs_cuda
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
@@ -31,81 +38,91 @@ def on_gpu():
         yield call
 
 
+def thread_results(kernel, starts):
+    """What GPU threads would give, from their code compiled for this CPU."""
+    burst, results = compiled_burst(kernel), []
+    for column in range(starts.shape[1]):
+        state = [NEW_GAME] * kernel.state_words
+        while (state := burst(tuple(map(np.uint32, state)), starts, column))[-1] == packed.PLAYING:
+            pass
+        results.append(state[-1])
+    return np.array(packed.to_outcomes(np.array(results, np.uint32))).T.tolist()
+
+
 @pytest.mark.skipif(numba.config.DISABLE_JIT, reason="tests compiled code")
-@pytest.mark.parametrize("last_card_first", [False, True])
-def test_the_code_of_a_gpu_thread_agrees_with_the_reference_engine(last_card_first):
+@pytest.mark.parametrize("rules", [STANDARD, KINGPLAYER], ids=str)
+@pytest.mark.parametrize("players", [2, 5])
+def test_the_code_of_a_gpu_thread_agrees_with_the_reference_engine(rules, players):
+    """A thread's shifts wrap where the CPU's give zero, so this shows that neither is relied on."""
     decks = [FULL_DECK, CAMICIA.deck, Deck((6, 2, 1, 0, 1)), Deck((36, 1, 0, 0, 1))]
-    deals = [shuffled(9, index, deck=deck) for deck in decks for index in range(100)]
-    for out_at_once in (False, True):
-        rules = Rules("any", FULL_DECK, last_card_first, out_at_once)
-        kernel = two_players.TwoPlayers(kernel_rules(rules))
-        burst = compiled_burst(kernel)
-        for deal in [*deals, *map(Deal.of, (RECORD, CASELLA, CAMICIA_LOOP))]:
-            starts = packed.from_rows(to_row(deal.cards)[None], len(deal.hands[0]))
-            state, given = [NEW_GAME] * kernel.state_words, [tuple(starts[:, 0])]
-            while (state := burst(tuple(map(np.uint32, state)), *given))[-1] == packed.PLAYING:
-                pass
-            game = play(deal, rules)
-            if state[-1] == packed.GAVE_UP:
-                assert game.period or game.tricks > 1000 or not deal.hands[0].strip("-")
-            else:
-                assert state[-1] == game.winner << 30 | game.tricks << 16 | game.cards
+    deals = [shuffled(9, n, deck=deck, players=players) for deck in decks for n in range(60)]
+    if players == 2:
+        deals += map(Deal.of, (RECORD, CASELLA, CAMICIA_LOOP))
+        kernel = TwoPlayers(kernel_rules(rules))
+        starts = [packed.from_rows(to_row(deal.cards)[None], len(deal.hands[0])) for deal in deals]
+    else:
+        kernel = AnyPlayers(kernel_rules(rules))
+        seats = [planes.seating(list(map(len, deal.hands)), stop_at=1) for deal in deals]
+        starts = list(map(planes.from_rows, (to_row(deal.cards)[None] for deal in deals), seats))
+    for deal, result in zip(deals, thread_results(kernel, np.hstack(starts)), strict=True):
+        game = play(deal, rules)
+        if result[-1] == UNSETTLED:
+            assert game.period or game.cards > 3000
+        else:
+            assert result == [game.cards, game.tricks, game.winner]
 
 
 @needs_cuda
-def test_every_kernel_compiles_to_ptx():
-    script = """
-from types import SimpleNamespace
-from numba import cuda
-from numba.cuda import dispatcher
-from beggar.kernels.gpu import device
-from beggar.kernels.rules import KernelRules
-
-# Helpers are compiled for the current device, and there may be none.
-dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=(7, 5))
-device.make_play(device.TwoPlayers(KernelRules(True, True, False)))
-for kernel, signature in device.SIGNATURES.items():
-    bounds = device.THREADS, device.RESIDENT_BLOCKS
-    ptx, _ = cuda.compile_ptx(kernel, signature, cc=(7, 5), launch_bounds=bounds)
-    # Floats would mean that signed and unsigned words met, which the simulator does not show.
-    assert ".entry" in ptx and ".f64" not in ptx and ".local" not in ptx, kernel
-    assert ("vote.sync.any" in ptx) == (kernel.__name__ == "play")
-    print(kernel.__name__.strip("_"))
-"""
+def test_every_kernel_compiles_and_links_as_a_real_launch_would():
     environment = os.environ | {"NUMBA_ENABLE_CUDASIM": "0", "NUMBA_DISABLE_JIT": "0"}
-    done = subprocess.run(
-        [sys.executable, "-c", script], env=environment, capture_output=True, text=True
-    )
+    line = [sys.executable, "-m", "tests.support.linking"]
+    done = subprocess.run(line, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    names = {"deal_shuffled", "deal_ordered", "deal_paired", "play", "tally", "select"}
-    assert set(done.stdout.split()) == names
+    dealing = {"deal_packed", "deal_planes", "deal_ordered", "deal_paired"}
+    rest = {"play", "hand_over", "join_results", "tally", "select", "screen"}
+    assert set(done.stdout.split()) == dealing | rest
 
 
-def mistyped_launches():
-    """The simulator ignores signatures, which real hardware enforces."""
-    from numba.core.sigutils import normalize_signature
+@needs_cuda
+@pytest.mark.parametrize(
+    ("driver", "capability", "words"),
+    [
+        ((12, 8), (9, 0), "supports CUDA 12.8"),
+        ((99, 0), (7, 0), "Tesla V100 has compute capability 7.0"),
+    ],
+)
+def test_old_hardware_is_refused_by_name(beggar, monkeypatch, driver, capability, words):
+    from beggar.kernels.gpu.device import compiler, cuda
 
-    from beggar.kernels.gpu import device
+    if compiler.SIMULATED:
+        pytest.skip("the simulator has no driver")
+    found = SimpleNamespace(name=b"Tesla V100", compute_capability=capability)
+    monkeypatch.setattr(cuda, "is_available", lambda: True)
+    monkeypatch.setattr(cuda, "get_current_device", lambda: found)
+    monkeypatch.setattr(cuda.cudadrv.driver, "get_version", lambda: driver)
+    get_device.cache_clear()
+    assert beggar("simulate", "--backend", "cuda").refused(words, "cpu back end")
 
-    launch, checked = device.Device._launch, {}
 
-    def checking(self, kernel, *arguments):
-        values = [x.copy_to_host() if hasattr(x, "copy_to_host") else x for x in arguments]
-        given = tuple(map(numba.typeof, (*values, 1)))
-        checked[kernel] = given == normalize_signature(device.SIGNATURES[kernel])[0]
+def tally_with_a_game_left_out():
+    from beggar.kernels.gpu import device, reducing
+
+    launch = device.Device._launch
+
+    def lossy(self, kernel, *arguments):
+        self._games -= kernel is reducing.tally
         launch(self, kernel, *arguments)
+        self._games += kernel is reducing.tally
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(device.Device, "_launch", checking)
-        Cuda().tally(Shuffled(KINGPLAYER, 2, 1), 0, 3)
-        Cuda().tally(Ordered(get_rules(deck="J=2,-=4"), 2), 0, 3)
-        Cuda().sift(Paired(STANDARD, 2, 1), 0, 3, Bar("longest", "cards", -100))
-    return [kernel.__name__ for kernel in device.SIGNATURES if not checked.get(kernel)]
+        patch.setattr(device.Device, "_launch", lossy)
+        Cuda().tally(Shuffled(STANDARD, 2, 1), 0, 5)
 
 
 @needs_cuda
-def test_launches_match_the_signatures(on_gpu):
-    assert on_gpu(mistyped_launches) == []
+def test_a_launch_that_loses_a_game_is_noticed(on_gpu):
+    with pytest.raises(BeggarError, match="counted 9 games of 10"):
+        on_gpu(tally_with_a_game_left_out)
 
 
 HUGE = get_rules(deck="J=3,Q=3,K=3,A=2,-=33")
@@ -113,42 +130,43 @@ HUGE = get_rules(deck="J=3,Q=3,K=3,A=2,-=33")
 
 @needs_cuda
 @pytest.mark.parametrize(
-    ("seed", "first", "games", "rules"),
+    ("deals", "first", "games"),
     [
-        (7, 10**18 - 150, 150, STANDARD),
-        (7, 0, 150, KINGPLAYER),
-        (7, 0, 1, STANDARD),
-        (7, 0, 100, get_rules(deck="J=1,A=1,-=35")),
-        (None, 0, 105, get_rules(deck="J=2,Q=1,-=4")),
-        (None, 0, 5, HUGE),
-        (None, HUGE.deck.deals - 60, 60, HUGE),
-        (None, HUGE.deck.deals // 3, 60, HUGE),
-        (None, 0, 364, get_rules(deck="J=3,-=11")),
+        (Shuffled(STANDARD, 2, 7), 10**18 - 80, 80),
+        (Shuffled(KINGPLAYER, 2, 7), 0, 80),
+        (Shuffled(STANDARD, 2, 7), 0, 1),
+        (Shuffled(get_rules(deck="J=1,A=1,-=35"), 2, 7), 0, 40),
+        (Shuffled(STANDARD, 52, 7), 10**18 - 30, 30),
+        (Shuffled(KINGPLAYER, 3, 7), 0, 40),
+        (Shuffled(get_rules("bataille"), 4, 7), 0, 30),
+        (Ordered(get_rules(deck="J=2,Q=1,-=4"), 2), 0, 105),
+        (Ordered(get_rules(deck="J=3,-=6"), 3), 0, 84),
+        (Ordered(get_rules(deck="J=1,X=1,-=6"), 2), 0, 56),
+        (Ordered(HUGE, 2), 0, 5),
+        (Ordered(HUGE, 2), HUGE.deck.deals - 30, 30),
+        (Ordered(HUGE, 2), HUGE.deck.deals // 3, 30),
     ],
 )
-def test_tallies_equal_those_of_the_cpu(on_gpu, seed, first, games, rules):
-    deals = Ordered(rules, 2) if seed is None else Shuffled(rules, 2, seed)
+def test_tallies_equal_those_of_the_cpu(on_gpu, deals, first, games):
     expected = Cpu().tally(deals, first, games)
     assert on_gpu(Cuda().tally, deals, first, games).to_json() == expected.to_json()
 
 
 def test_the_tallies_above_reach_the_limits():
     assert 5e14 < HUGE.deck.deals <= 1e15
-    assert Cpu().tally(Ordered(get_rules(deck="J=3,-=11"), 2), 0, 364).loops
+    assert Cpu().tally(Ordered(get_rules(deck="J=3,-=6"), 3), 0, 84).loops
 
 
 @needs_cuda
-@pytest.mark.parametrize("by", ["cards", "tricks"])
+@pytest.mark.parametrize(("by", "rules"), [("cards", STANDARD), ("tricks", KINGPLAYER)])
 @pytest.mark.parametrize("kind", [Shuffled, Paired])
-def test_sifting_across_the_end_of_a_pool(on_gpu, kind, by):
-    deals, edge = kind(STANDARD, 2, 11), 3 * paired.DEALS_IN_POOL
-    lengths = np.concatenate([getattr(deals.play(first, 60), by) for first in (edge - 60, edge)])
-    least = int(np.sort(lengths)[-30])
-    bar = Bar("longest", by, -least, early=edge - 55)
-    indices, their_lengths = on_gpu(Cuda().sift, deals, edge - 60, 120, bar)
-    passing = np.flatnonzero((lengths >= least) | (np.arange(120) < 5))
-    assert (indices - (edge - 60)).tolist() == passing.tolist()
-    assert their_lengths.tolist() == lengths[passing].tolist()
+def test_sifting_across_the_end_of_a_pool(on_gpu, kind, by, rules):
+    deals, first = kind(rules, 2, 11), 3 * paired.DEALS_IN_POOL - 40
+    lengths = np.sort(getattr(deals.play(first, 80), by))
+    bar = Bar("longest", by, -int(lengths[-40]), first + 5, task_games=30, floor=int(lengths[-8]))
+    expected = Cpu().sift(deals, first, 80, bar)
+    assert 7 <= len(expected.indices) < 40 <= expected.tails[:, 0].sum()
+    assert all(map(np.array_equal, on_gpu(Cuda().sift, deals, first, 80, bar), expected))
 
 
 @dataclass(frozen=True)
@@ -171,10 +189,9 @@ def test_one_launch_gives_each_task_the_harvest_of_the_cpu(on_gpu):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("simulate --players 3", "2 players"),
-        ("simulate --deck J=20,-=20", "1 to 16 penalty cards"),
-        ("enumerate --deck J=1,-=40", "36 ordinary cards"),
-        ("enumerate --deck J=2,-=7 --players 3", "2 players"),
+        ("simulate --deck J=4,-=60", "up to 63 cards"),
+        ("enumerate --deck J=1,-=70", "up to 63 cards"),
+        ("simulate --rules lead=payer", "lead=taker"),
         ("search shortest --strategy random", "shortest games"),
         ("search longest --strategy genetic", "strategy genetic"),
     ],

@@ -16,20 +16,21 @@ longest = partial(search, "longest", keep=5, seed=4)
 LARGE = {
     "simulate": partial(simulate, 3_000_001, seed=1),
     "simulate kingplayer": partial(simulate, 600_000, "kingplayer", seed=2),
+    "three players": partial(simulate, 150_000, players=3, seed=3),
     "enumerate": partial(enumerate_deals, "J=3,Q=2,-=22"),
     "random": partial(longest, strategy="random", games=2_200_000),
     "backward": partial(longest, strategy="backward", by="tricks", games=2_200_000),
     "both-ways": partial(longest, strategy="both-ways", games=2_200_000),
 }
 CPU_ONLY = {
-    "three players": partial(simulate, 150_000, players=3, seed=3),
     "genetic": partial(longest, strategy="genetic", games=12_000),
     "infinite": partial(search, "infinite", deck="J=2,Q=2,K=2,-=14", seed=2, games=400_000),
     "shortest": partial(search, "shortest", "kingplayer", keep=5, seed=4, games=150_000),
 }
 # For the simulator. The searches go past the early games, which all pass the sieve.
 SMALL = {
-    "small simulate": partial(simulate, 300, seed=1),
+    "small simulate": partial(simulate, 100, seed=1),
+    "small table": partial(longest, deck="J=2,Q=1,-=9", players=4, strategy="random", games=100),
     "small enumerate": partial(enumerate_deals, "J=3,-=11"),
     "small random": partial(longest, deck="J=3,-=11", strategy="random", games=1200),
     "small backward": partial(

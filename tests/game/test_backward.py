@@ -10,13 +10,13 @@ from hypothesis import given
 from beggar import Deal, Deck, merging_deals, play, predecessors, shuffled
 from beggar.game.backward import cycle_positions, identity
 from beggar.game.engine import Position, play_trick
-from beggar.game.rules import KINGPLAYER, STANDARD
+from beggar.game.rules import FULL_DECK, KINGPLAYER, STANDARD
 from beggar.game.shuffle import ordered
 from beggar.kernels import batch
 from beggar.kernels.arrays import to_deal, to_row
 from beggar.kernels.backward import packed_walk
 from beggar.kernels.backward.lengthen import lengthen
-from beggar.kernels.dealing.streams import Shuffled
+from beggar.kernels.dealing.streams import Paired, Shuffled
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.vector import packed
 from tests.support.games import (
@@ -122,3 +122,18 @@ def test_the_packed_walk_finds_what_the_general_one_does(rules):
     assert gains.max() > 200
     assert (gains == expected).all()
     assert (batch.play_packed_deals(starts, rules).cards == before + gains).all()
+
+
+@both_rules
+@pytest.mark.parametrize("by_tricks", [False, True])
+def test_no_ancestor_lies_far_beyond_the_line(rules, by_tricks):
+    starts, how = (
+        Paired(rules, 2, 1).starts(np.arange(0, 10**6, 50)),
+        (kernel_rules(rules), by_tricks),
+    )
+    lines = packed_walk.line_lengths(starts, *how)
+    beyond = packed_walk.depths(starts, *how) - lines
+    assert lines.max() > 100
+    assert 0 <= beyond.min() <= beyond.max() <= packed_walk.most_beyond_line(FULL_DECK, by_tricks)
+    gains = packed_walk.rewind(starts, *how)
+    assert (gains - lines).max() <= packed_walk.most_beyond_line(FULL_DECK, by_tricks)

@@ -17,7 +17,7 @@ from beggar.kernels import batch
 from beggar.kernels.arrays import to_deal, to_row
 from beggar.kernels.dealing.streams import Shuffled
 from beggar.kernels.outcomes import LOOP, UNSETTLED
-from beggar.kernels.vector import packed, two_players
+from beggar.kernels.vector import packed, planes, two_players
 from tests.support.games import (
     CAMICIA_LOOP,
     CASELLA,
@@ -76,6 +76,10 @@ class TestEdges:
         [
             "-" * 36 + "JJJJQQQQKKKAAAA/K",
             "JJJQQQQKKKKAAAA" + "-" * 35 + "J/-",
+            "-" * 30 + "/" + "-" * 6 + "JJJJQQQQKKKKAAAA",
+            "-" * 35 + "/-J",
+            "--/-J" + "-" * 33,
+            "--/--J" + "-" * 32,
             "A/" + "-" * 36 + "JJJJQQQQKKKKAAA",
             "-" * 26 + "/" + "-" * 10 + "JJJJQQQQKKKKAAAA",
             "JJJJQQQQKKKKAAAA" + "-" * 10 + "/" + "-" * 26,
@@ -103,6 +107,29 @@ class TestEdges:
     def test_the_vector_kernel_settles_ordinary_games_itself(self, rules):
         starts = Shuffled(rules, 2, 1).starts(0, 20_000)
         assert UNSETTLED not in batch.play_starts(starts, rules).winner
+
+
+@settings(max_examples=400)
+@given(deals(max_players=52, max_ordinary=39, max_each=5, max_jokers=4), any_rules)
+def test_any_table_that_fits_the_planes(deal, rules):
+    agree_on(deal, rules)
+
+
+@pytest.mark.parametrize("rules", [STANDARD, KINGPLAYER], ids=str)
+@pytest.mark.parametrize(
+    ("deck", "players"),
+    [(None, 3), (None, 17), (None, 52), ("J=6,Q=6,K=6,A=6,X=6,-=33", 2), ("J=3,X=1,-=59", 52)],
+)
+def test_the_kernel_for_any_table_settles_nearly_all_games_itself(rules, deck, players):
+    deals = Shuffled(get_rules(rules, deck), players, 3)
+    rows, sizes = deals.stretch(0, 5000), deals.hand_sizes
+    exact = np.array(batch.play_exactly(rows, sizes, deals.rules))
+    starts = planes.from_rows(rows, batch.seating(sizes, deals.rules))
+    fast = batch.play_planes(starts, sum(sizes), deals.rules)
+    settled = fast.winner != UNSETTLED
+    assert settled.mean() > 0.98
+    assert np.array_equal(np.array(fast)[:, settled], exact[:, settled])
+    assert np.array_equal(deals.play(0, 5000), exact)
 
 
 def test_loops_of_three_players():

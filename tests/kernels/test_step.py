@@ -2,24 +2,29 @@
 
 import numpy as np
 
+from beggar.game.rules import STANDARD
+from beggar.kernels.rules import kernel_rules
 from beggar.kernels.vector.lanes import Computed
-from beggar.kernels.vector.two_players import Cards, Play, _step
+from beggar.kernels.vector.two_players import Hand, Pile, Play, TwoPlayers
 
 
-def lanes(*numbers):
-    return [Computed(np.array([number], np.uint32)) for number in numbers]
+def lanes(*numbers, kind=np.uint32):
+    return [Computed(np.array([number], kind)) for number in numbers]
 
 
-def cards(mask, *rest):
-    return Cards(lanes(mask)[0].widen(), *lanes(*rest))
+def cards(kind, mask, *rest):
+    return kind(*lanes(mask, kind=np.uint64), *lanes(*rest))
 
 
 def test_one_step_between_two_players():
-    table = cards(0b01000, 0b10, 5, 2), cards(0b0100, 0b11, 4, 2), cards(0b10, 0b01, 2, 2)
-    *after, play = _step(*table, Play(*lanes(2, 3, 0, 0, 0)), seat=0, last_card_first=False)
+    unused = 32 - 2 * 3  # bits of a queue, with three penalty cards in play
+    payer = cards(Hand, 0b01000, 0b10, 5, unused + 2)
+    creditor = cards(Hand, 0b0100, 0b11, 4, unused + 2)
+    pile, play = cards(Pile, 1 << 62, 0b01 << 30, 0), Play(*lanes(2, 3, 0, 0, 0, 11, 32 + unused))
+    *after, play = TwoPlayers(kernel_rules(STANDARD)).step(payer, creditor, pile, play, seat=0)
     assert [[field.array.item() for field in part] for part in after] == [
-        [0, 0, 1, 0],
-        [0b00100100, 0b0111, 6, 4],
-        [0b1000, 0b10, 4, 2],
+        [0, 0, 1, unused],
+        [0b00100100, 0b0111, 6, unused + 4],
+        [1 << 62, 0b10 << 30, 0],
     ]
     assert [field.array.item() for field in (play.debt, play.gap, play.led)] == [3, 0, 2]

@@ -34,7 +34,11 @@ def compiled_burst(kernel):
 
     assert not config.DISABLE_JIT
     burst = thread.emitted_burst(kernel, extending.intrinsic)
-    return njit(lambda state, start: burst(state, start))
+    return njit(lambda state, starts, column: burst(state, starts, column))
+
+
+def _plain(simulated_array):
+    return simulated_array.copy_to_host()
 
 
 def _prepare(variables, quick):
@@ -48,7 +52,9 @@ def _prepare(variables, quick):
 
     def quick_burst(kernel):
         burst = compiled_burst(kernel)
-        return lambda *arguments: tuple(np.array(burst(*arguments), np.uint32))
+        return lambda state, starts, column: tuple(
+            np.array(burst(state, _plain(starts), column), np.uint32)
+        )
 
     if quick and not config.DISABLE_JIT:
         thread.computed_burst = quick_burst

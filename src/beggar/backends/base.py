@@ -6,6 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
+from beggar.arguments import MAX_GAMES
 from beggar.game.goals import demerit
 from beggar.game.rules import Rules
 from beggar.kernels.arrays import Counts
@@ -50,12 +53,36 @@ class Bar(NamedTuple):
     """The most that a finished game may have. Loops always pass."""
     early: int = 0
     """So do all games with a lower index than this."""
+    task_games: int = MAX_GAMES
+    """The games of one call are cut into tasks of this many, each with a tail of its own."""
+    floor: int = -1
+    """A finished game that is no longer than this may be left out, but for its task's tail. The
+    length of a `Paired` deal is taken with the line of play that leads to it."""
 
     def is_reached_by(self, lengths: Counts) -> Any:
         return (demerit(self.goal, lengths) <= self.demerit) & (lengths != ENDLESS)
 
     def passes(self, indices: Counts, lengths: Counts) -> Any:
         return self.is_reached_by(lengths) | (lengths == ENDLESS) | (indices < self.early)
+
+    def tails(self, places: Counts, lengths: Counts, games: int) -> Counts:
+        """For each task in so many games: how many of these reach the bar, and by how much."""
+        tails = np.zeros((-(-games // self.task_games), 2), np.int64)
+        reached = self.is_reached_by(lengths)
+        tasks, excess = (
+            places[reached] // self.task_games,
+            self.demerit - demerit(self.goal, lengths[reached]),
+        )
+        np.add.at(tails, tasks, np.column_stack((np.ones_like(excess), excess)))
+        return tails
+
+
+class Sifted(NamedTuple):
+    """The games that passed a bar, in order, and `Bar.tails`."""
+
+    indices: Counts
+    lengths: Counts
+    tails: Counts
 
 
 class Processor(ABC):
@@ -79,8 +106,8 @@ class Processor(ABC):
         """Sum up the games from index `first` on."""
 
     @abstractmethod
-    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> tuple[Counts, Counts]:
-        """The indices and lengths of those games from index `first` on that pass a bar."""
+    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> Sifted:
+        """Those games from index `first` on that pass a bar."""
 
 
 class Backend(NamedTuple):

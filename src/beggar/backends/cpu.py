@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from beggar.backends.base import Bar, Processor
+from beggar.backends.base import Bar, Processor, Sifted
 from beggar.kernels import batch
-from beggar.kernels.arrays import Counts
-from beggar.kernels.dealing.streams import Deals
-from beggar.kernels.outcomes import Outcomes, lengths_of
+from beggar.kernels.backward.packed_walk import line_lengths
+from beggar.kernels.dealing.streams import Deals, Paired
+from beggar.kernels.outcomes import ENDLESS, Outcomes, lengths_of
+from beggar.kernels.rules import kernel_rules
 from beggar.kernels.tally import Tally
 
 _CHUNKS_AT_ONCE = 4
@@ -24,14 +25,19 @@ class Cpu(Processor):
             tally.add(Tally.of(outcomes, start, deals.players))
         return tally
 
-    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> tuple[Counts, Counts]:
+    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> Sifted:
         passed, their_lengths = [], []
         for start, outcomes in _chunks(deals, first, games):
             lengths = lengths_of(outcomes, bar.by)
             where = np.flatnonzero(bar.passes(np.arange(start, start + len(lengths)), lengths))
             passed.append(start + where)
             their_lengths.append(lengths[where])
-        return np.concatenate(passed), np.concatenate(their_lengths)
+        indices, lengths = np.concatenate(passed), np.concatenate(their_lengths)
+        low = (lengths != ENDLESS) & (lengths <= bar.floor) & (indices >= bar.early)
+        if isinstance(deals, Paired) and low.any():
+            starts, rules = deals.starts(indices[low]), kernel_rules(deals.rules)
+            low[low] = lengths[low] + line_lengths(starts, rules, bar.by == "tricks") <= bar.floor
+        return Sifted(indices[~low], lengths[~low], bar.tails(indices - first, lengths, games))
 
 
 def _chunks(deals: Deals, first: int, games: int) -> Iterator[tuple[int, Outcomes]]:

@@ -12,28 +12,28 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from beggar.backends.base import Bar, Processor
+from beggar.backends.base import Bar, Processor, Sifted
 from beggar.errors import BeggarError, quoted
 from beggar.game.rules import Rules
 from beggar.kernels import batch
-from beggar.kernels.arrays import Counts
+from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import Outcomes, lengths_of
 from beggar.kernels.tally import MAX_LISTED_LOOPS, Tally
-from beggar.kernels.vector import packed, two_players
+from beggar.kernels.vector import any_players, packed
 
 if TYPE_CHECKING:
-    from beggar.kernels.gpu.device import Device, Listed
+    from beggar.kernels.gpu.device import Device
 
 LAUNCH = 2**24
-"""The most games in one launch. Each takes 20 bytes on the device."""
+"""The most games in one launch. Each takes 32 bytes on the device, or 100 as planes."""
 _INSTALL = "pip install 'beggar[cuda]'"
 _one_at_a_time = threading.Lock()
 
 
 class Cuda(Processor):
     def check_game(self, rules: Rules, players: int) -> None:
-        if limit := two_players.LIMITS.exceeded(rules, players):
+        if limit := any_players.LIMITS.exceeded(rules, players):
             raise BeggarError(f"the cuda back end takes {limit}: choose the cpu back end")
 
     def check_search(self, goal: str, strategy: str, streamed: bool) -> None:
@@ -43,23 +43,23 @@ class Cuda(Processor):
             )
         if not streamed:
             raise BeggarError(
-                f"the cuda back end cannot run the strategy {strategy}: choose random, backward "
-                "or both-ways, or the cpu back end"
+                f"the cuda back end cannot run the strategy {strategy}: choose the default, or "
+                "the cpu back end"
             )
 
     def check_machine(self) -> None:
         get_device()
 
     def games_at_once(self, deals: Deals) -> int:
-        return LAUNCH
+        return LAUNCH if deals.is_packed else LAUNCH // 4
 
     def tally(self, deals: Deals, first: int, games: int) -> Tally:
         with _played(deals, first, games) as device:
-            total, listed = device.tally(first), device.select("cards", least=2**32, early=0)
+            total, listed = device.tally(first)
         if not len(listed.places):
             return total
         indices = listed.places + first
-        rest = Tally.of(_settled(listed, deals), 0, deals.players)
+        rest = Tally.of(_settled(deals, indices, listed.results), 0, deals.players)
         rest.loops = indices[rest.loops[:MAX_LISTED_LOOPS]].tolist()
         rest.shortest, rest.longest = (
             end and end._replace(game=int(indices[end.game]))
@@ -68,12 +68,17 @@ class Cuda(Processor):
         total.add(rest)
         return total
 
-    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> tuple[Counts, Counts]:
+    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> Sifted:
         with _played(deals, first, games) as device:
-            listed = device.select(bar.by, -bar.demerit, bar.early - first)
-        indices, lengths = listed.places + first, lengths_of(_settled(listed, deals), bar.by)
+            tails, listed = device.sift(
+                bar.by, -bar.demerit, bar.early - first, min(bar.task_games, games), bar.floor
+            )
+        indices = listed.places + first
+        lengths = lengths_of(_settled(deals, indices, listed.results), bar.by)
+        late = listed.results == packed.GAVE_UP
+        tails += bar.tails(listed.places[late], lengths[late], games)
         passed = bar.passes(indices, lengths)
-        return indices[passed], lengths[passed]
+        return Sifted(indices[passed], lengths[passed], tails)
 
 
 @cache
@@ -85,33 +90,39 @@ def get_device() -> Device:
         from beggar.kernels.gpu import device
     except (ImportError, AttributeError, OSError) as error:
         raise BeggarError(f"numba-cuda does not load ({quoted(error, 120)}): {_INSTALL}") from None
-    if not device.is_available():
-        raise BeggarError(
-            "found no NVIDIA GPU with a driver for CUDA 13: check nvidia-smi and "
-            "CUDA_VISIBLE_DEVICES, or choose the cpu back end"
-        )
+    with _explained():
+        device.check_hardware()
     return device.Device()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except BeggarError:
+        raise
+    except Exception as error:
+        raise BeggarError(
+            f"the GPU failed ({quoted(error, 200)}): check its driver and free memory, or "
+            "choose the cpu back end"
+        ) from error
 
 
 @contextmanager
 def _played(deals: Deals, first: int, games: int) -> Iterator[Device]:
     """The device, with the results of these games on it. Threads take turns."""
-    with _one_at_a_time:
+    get_device()  # which says what is missing, where the import below would only fail
+    from beggar.kernels.gpu.dealing import prepare
+
+    dealing = prepare(deals, first, games)
+    with _one_at_a_time, _explained():
         device = get_device()
-        try:
-            device.play(deals, first, games)
-            yield device
-        except Exception as error:
-            raise BeggarError(
-                f"the GPU failed ({quoted(error, 200)}): check its driver and free memory, or "
-                "choose the cpu back end"
-            ) from error
+        device.play(deals, dealing, games)
+        yield device
 
 
-def _settled(listed: Listed, deals: Deals) -> Outcomes:
+def _settled(deals: Deals, indices: Counts, results: Packed) -> Outcomes:
+    outcomes = packed.to_outcomes(results)
     return batch.settle(
-        packed.to_outcomes(listed.results),
-        lambda games: packed.to_rows(listed.starts[:, games], deals.rules.deck.size),
-        deals.hand_sizes,
-        deals.rules,
+        outcomes, lambda late: deals.rows(indices[late]), deals.hand_sizes, deals.rules
     )

@@ -113,6 +113,3 @@ plot = click.option(
     "--plot", type=Output(*PLOT_FORMATS), help="Draw a graph into a .png, .svg or .pdf file."
 )
 csv = click.option("--csv", type=Output(), help="Write the graph's numbers into a CSV file.")
-store = click.option(
-    "--store", type=Output(), help="Keep the progress in an SQLite file; the same command resumes."
-)

@@ -43,10 +43,6 @@ class Trick(NamedTuple):
     """None when the game ended with the pile still on the table."""
     last: bool
 
-    @property
-    def taken(self) -> bool:
-        return self.taker is not None
-
 
 def play_trick(
     position: Position, rules: Rules, watch: Callable[[Event], None] | None = None
@@ -160,6 +156,12 @@ class Game:
             end = f"loops every {self.period.cards:,} cards"
         return f"<Game {self.deal}: {self.rules}, {end}>"
 
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows: the replay."""
+        from beggar.page.replay import notebook_frame
+
+        return notebook_frame(self)
+
     def to_json(self, seed: int | None = None) -> dict[str, Any]:
         """The result as `beggar play --json` prints it."""
         return {
@@ -206,7 +208,7 @@ def play(deal: Deal, rules: Rules = STANDARD) -> Game:
             bookmark, marked = trick.after, Length(cards, tricks)
         before = trick.after
     hands, winner = trick.after
-    pile = "" if trick.taken else trick.pile
+    pile = trick.pile if trick.taker is None else ""
     return Game(deal, rules, cards, tricks, winner + 1, None, hands, pile, before.as_deal())
 
 

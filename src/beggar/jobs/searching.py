@@ -55,7 +55,7 @@ def _work(
     """Run some tasks. Games too short to be kept stay behind, or a cluster would swamp us."""
     return [
         replace(one, candidates=[c for c in one.candidates if c.length is None or c.length > floor])
-        for one in strategy.work_through(quest, state, shares)
+        for one in strategy.work_through(quest, state, shares, floor)
     ]
 
 

@@ -8,7 +8,8 @@ import threading
 from typing import Any
 
 from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
+
+from beggar.kernels.numba_private import wait_for_compiler
 
 _this_thread = threading.local()
 
@@ -37,4 +38,4 @@ class _BetweenCompilerPasses(event.Listener):  # type: ignore[misc]
 
 event.register("numba:run_pass", _BetweenCompilerPasses())
 # A process that exits while a thread is inside LLVM may crash, so let that pass end first.
-atexit.register(global_compiler_lock.acquire)
+atexit.register(wait_for_compiler)

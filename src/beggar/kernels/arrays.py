@@ -16,6 +16,8 @@ Words: TypeAlias = NDArray[np.uint64]
 
 signed = cast("Callable[[Any], int]", np.int64)
 """A kernel's plain integer. Passing a constant through it saves compiling the callee again."""
+unsigned = cast("Callable[[Any], int]", np.uint64)
+"""An index that spares the test for a negative one."""
 
 _TO_PENALTIES = bytes.maketrans(RANKS.encode(), bytes(range(len(RANKS))))
 _TO_RANKS = bytes.maketrans(bytes(range(len(RANKS))), RANKS.encode())

@@ -6,10 +6,13 @@ import numpy as np
 
 from beggar.game.rules import Rules
 from beggar.kernels import general
+from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, Packed
 from beggar.kernels.outcomes import UNSETTLED, Outcomes, fill_in, new_outcomes
 from beggar.kernels.rules import kernel_rules
-from beggar.kernels.vector import cpu, packed, two_players
+from beggar.kernels.vector import any_players, cpu, packed, planes, two_players
+from beggar.kernels.vector.any_players import AnyPlayers
+from beggar.kernels.vector.two_players import TwoPlayers
 
 CHUNK = 2**16
 """Games played in one call: few enough to stay in the cache and to let Ctrl-C through."""
@@ -19,13 +22,19 @@ def chunk_size(rules: Rules, players: int) -> int:
     """A number of games that takes well under a second. It changes no result."""
     if two_players.LIMITS.allow(rules, players):
         return CHUNK
+    if any_players.LIMITS.allow(rules, players):
+        return CHUNK // 4
     return max(CHUNK // 4 // (1 + rules.deck.size // 64) ** 2, 1)
 
 
 def play_exactly(rows: Cards, sizes: Sequence[int], rules: Rules) -> Outcomes:
-    """On the general kernel alone."""
-    outcomes = new_outcomes(len(rows))
-    general.play_rows(rows, np.array(sizes, np.int64), kernel_rules(rules), outcomes)
+    """On the general kernel alone, in pieces short enough to abandon."""
+    outcomes, piece = new_outcomes(len(rows)), max(2**12 // (1 + rows.shape[1] // 64) ** 3, 1)
+    for first in range(0, len(rows), piece):
+        check_abandoned()
+        some = slice(first, first + piece)
+        theirs = Outcomes(*(column[some] for column in outcomes))
+        general.play_rows(rows[some], np.array(sizes, np.int64), kernel_rules(rules), theirs)
     return outcomes
 
 
@@ -40,7 +49,7 @@ def settle(
 
 def play_starts(starts: Packed, rules: Rules) -> Outcomes:
     """On the two-player kernel alone, which leaves a few games unsettled."""
-    [results] = cpu.play(two_players.TwoPlayers(kernel_rules(rules)), starts)
+    [results] = cpu.play(TwoPlayers(kernel_rules(rules)), starts)
     return packed.to_outcomes(results)
 
 
@@ -53,24 +62,28 @@ def play_packed_deals(starts: Packed, rules: Rules) -> Outcomes:
     return settle(play_starts(starts, rules), rows_of, rules.deck.hand_sizes(2), rules)
 
 
-def play_rows(rows: Cards, sizes: Sequence[int], rules: Rules) -> Outcomes:
-    """No row may hold more ordinary cards, or more penalty cards, than the deck of `rules`."""
-    if not two_players.LIMITS.allow(rules):
-        return play_exactly(rows, sizes, rules)
-    if len(sizes) == 2:
-        outcomes = play_starts(packed.from_rows(rows, sizes[0]), rules)
-        return settle(outcomes, rows.__getitem__, sizes, rules)
+def seating(sizes: Sequence[int], rules: Rules) -> planes.Seating:
+    """With the order to stop at two hands, if the two-player kernel can play on from there."""
+    return planes.seating(sizes, stop_at=2 if two_players.LIMITS.allow(rules) else 1)
 
-    outcomes, starts = new_outcomes(len(rows)), packed.new_starts(len(rows))
-    finalists = np.empty((3, len(rows)), np.int64)
-    count = general.play_down_to_two(
-        rows, np.array(sizes, np.int64), kernel_rules(rules), outcomes, starts, finalists
-    )
-    games, leaders, others = finalists[:, :count]
-    finals = play_starts(starts[:, :count].copy(), rules)
-    outcomes.cards[games] += finals.cards
-    outcomes.tricks[games] += finals.tricks
-    outcomes.winner[games] = np.choose(
-        finals.winner, (UNSETTLED, leaders + 1, others + 1), mode="clip"
-    )
+
+def play_planes(starts: Packed, cards: int, rules: Rules) -> Outcomes:
+    """Positions of so many cards, with a `seating`. A few games are left unsettled."""
+    stops = cpu.play(AnyPlayers(kernel_rules(rules)), starts)
+    if not two_players.LIMITS.allow(rules):
+        return packed.to_outcomes(stops[planes.RESULT])
+    pairs = planes.hand_over(stops, cards, len(rules.deck.penalty_cards))
+    [results] = cpu.play(TwoPlayers(kernel_rules(rules)), pairs)
+    planes.join_results(stops, results, cards)
+    return packed.to_outcomes(results)
+
+
+def play_rows(rows: Cards, sizes: Sequence[int], rules: Rules) -> Outcomes:
+    """No row may hold more ordinary or penalty cards than the deck of `rules`, or other ranks."""
+    if two_players.LIMITS.allow(rules, len(sizes)):
+        outcomes = play_starts(packed.from_rows(rows, sizes[0]), rules)
+    elif any_players.LIMITS.allow(rules, len(sizes)):
+        outcomes = play_planes(planes.from_rows(rows, seating(sizes, rules)), sum(sizes), rules)
+    else:
+        return play_exactly(rows, sizes, rules)
     return settle(outcomes, rows.__getitem__, sizes, rules)

@@ -36,5 +36,5 @@ def bit_length(word: np.uint64) -> int:
 
 
 @_instruction(lambda builder, word: builder.ctpop(word))
-def bit_count(word: np.uint64) -> int:
+def bit_count(word: int) -> int:
     return int(word).bit_count()

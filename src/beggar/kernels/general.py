@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beggar.kernels.arrays import Cards, Counts, Packed, signed
+from beggar.kernels.arrays import Cards, Counts, signed
 from beggar.kernels.jit import helper, kernel
-from beggar.kernels.outcomes import LOOP, UNSETTLED, Outcomes
+from beggar.kernels.outcomes import LOOP, Outcomes
 from beggar.kernels.rules import KernelRules
-from beggar.kernels.vector import packed
 
 TOP, BOTTOM, LEFT, RIGHT = range(4)
 """Columns of `seats`: the ends of the hand, and the neighbours who are still in."""
@@ -204,37 +203,3 @@ def play_rows(rows: Cards, sizes: Counts, rules: KernelRules, outcomes: Outcomes
                 cards, tricks = cards + played, tricks + 1
         outcomes.cards[game], outcomes.tricks[game] = cards, tricks
         outcomes.winner[game] = LOOP if period else leader + 1
-
-
-@kernel
-def play_down_to_two(
-    rows: Cards,
-    sizes: Counts,
-    rules: KernelRules,
-    outcomes: Outcomes,
-    starts: Packed,
-    finalists: Counts,
-) -> int:
-    """Play until two are left, and pack those games for the vector kernel.
-
-    A column of `finalists` holds the game, its leader and the other seat. Gives their number.
-    A game that ends sooner is settled in `outcomes`; one that loops sooner is left unsettled.
-    """
-    rings, seats = new_table(len(sizes), rows.shape[1])
-    rings_2, seats_2 = new_table(len(sizes), rows.shape[1])
-    row, hands = np.empty(rows.shape[1], np.uint8), np.empty(len(sizes), np.int64)
-    count = 0
-    for game in range(len(rows)):
-        left = lay_out(rows[game], sizes, rings, seats)
-        cards, tricks, leader, left, period = play_out(
-            rings, seats, left, signed(2), rings_2, seats_2, rules
-        )
-        outcomes.cards[game], outcomes.tricks[game] = cards, tricks
-        outcomes.winner[game] = UNSETTLED if period else leader + 1
-        if left == 2:
-            pick_up(rings, seats, leader, row, hands)
-            packed.write_row(starts, count, row, hands[0])
-            finalists[0, count], finalists[1, count] = game, leader
-            finalists[2, count] = seats[leader, LEFT]
-            count += 1
-    return count

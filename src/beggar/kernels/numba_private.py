@@ -16,6 +16,7 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core import caching, serialize
+from numba.core.compiler_lock import global_compiler_lock
 
 from beggar.files import write_file
 
@@ -76,6 +77,11 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 def keep_in_cache(compiled: Any, source: bytes) -> None:
     """Reuse a kernel's compiled forms for as long as the digest of its `source` is the same."""
     compiled._cache = _Cache(compiled.py_func, source)
+
+
+def wait_for_compiler() -> None:
+    """Until no thread is compiling, and keep any other from starting."""
+    global_compiler_lock.acquire()
 
 
 def freeze(builder: Any, value: Any) -> Any:

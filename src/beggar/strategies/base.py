@@ -118,8 +118,10 @@ class Strategy(ABC):
         """How many tasks `work_through` is given."""
         return 1
 
-    def work_through(self, quest: Quest, state: State, shares: Sequence[Share]) -> list[Harvest]:
-        """What `work` gives for each of some tasks in a row."""
+    def work_through(
+        self, quest: Quest, state: State, shares: Sequence[Share], floor: int = -1
+    ) -> list[Harvest]:
+        """What `work` gives for each of some tasks in a row, less any finds up to `floor` long."""
         return [self.work(quest, state, *share) for share in shares]
 
 

@@ -58,15 +58,18 @@ class BothWays(StreamSearch):
         """A task plays one pool of them."""
         return Paired(quest.rules, 2, quest.seed)
 
+    def floor_of_games(self, quest: Quest, floor: int) -> int:
+        """Twice the margin, so that what is left out could not outrank a candidate either."""
+        margin = packed_walk.most_beyond_line(quest.rules.deck, quest.by == "tricks")
+        return floor - 2 * margin if quest.players == 2 else -1
+
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
-        if not len(games):
-            return []
         deck, rules, by_tricks = quest.rules.deck, kernel_rules(quest.rules), quest.by == "tricks"
         starts, loops = self.deals(quest).starts(games), np.flatnonzero(lengths == ENDLESS)
         looping = packed.to_rows(starts[:, loops[:LOOPS_IN_TASK]], deck.size)
         starts, lengths = np.delete(starts, loops, axis=1), np.delete(lengths, loops)
 
-        lines = lengths + packed_walk.line_lengths(starts.copy(), rules, by_tricks)
+        lines = lengths + packed_walk.depths(starts.copy(), rules, by_tricks)
         best = best_first(quest, lines)[:_SEARCHED_FOR_BRANCHES]
         starts = starts[:, best].copy()
         lengths = lengths[best] + packed_walk.rewind(starts, rules, by_tricks)

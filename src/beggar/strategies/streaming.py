@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,6 +34,10 @@ class StreamSearch(Strategy):
     @abstractmethod
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
         """The candidates that come of one task's games that passed, given by their indices."""
+
+    def floor_of_games(self, quest: Quest, floor: int) -> int:
+        """A `Bar.floor` that changes no candidate longer than `floor`."""
+        return -1
 
     def unit(self, quest: Quest) -> int:
         deals = self.deals(quest)
@@ -67,20 +72,26 @@ class StreamSearch(Strategy):
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
         return self.work_through(quest, state, [Share(task, games)])[0]
 
-    def work_through(self, quest: Quest, state: State, shares: Sequence[Share]) -> list[Harvest]:
-        bar, size = Bar(quest.goal, quest.by, state["bar"], _EARLY_GAMES), self.task_games(quest, 0)
+    def work_through(
+        self, quest: Quest, state: State, shares: Sequence[Share], floor: int = -1
+    ) -> list[Harvest]:
+        size, floor = self.task_games(quest, 0), self.floor_of_games(quest, floor)
+        bar = Bar(quest.goal, quest.by, state["bar"], _EARLY_GAMES, size, floor)
         first, games = shares[0].task * size, sum(share.games for share in shares)
-        passed, lengths = processor_of(quest).sift(self.deals(quest), first, games, bar)
-        cuts = np.searchsorted(passed, [share.task * size for share in shares[1:]])
-        parts = zip(shares, np.split(passed, cuts), np.split(lengths, cuts), strict=True)
-        return [self._harvest(quest, bar, *part) for part in parts]
+        passed, lengths, tails = processor_of(quest).sift(self.deals(quest), first, games, bar)
+        cuts = np.searchsorted(passed, first + size * np.arange(len(shares) + 1)).tolist()
+        return [
+            self._harvest(quest, share, passed[start:end], lengths[start:end], *tail)
+            for share, (start, end), tail in zip(
+                shares, pairwise(cuts), tails.tolist(), strict=True
+            )
+        ]
 
     def _harvest(
-        self, quest: Quest, bar: Bar, share: Share, passed: Counts, lengths: Counts
+        self, quest: Quest, share: Share, passed: Counts, lengths: Counts, reached: int, excess: int
     ) -> Harvest:
-        excess = bar.demerit - demerits(quest, lengths[bar.is_reached_by(lengths)])
-        if not share.task and not len(excess):
+        if not share.task and not reached:
             # The search was too short for the bar, so its best game may be any of them.
             passed, lengths = np.arange(share.games), self._first_lengths(quest, share.games)
-        tail = (len(excess), int(excess.sum())) if quest.goal == "longest" else (0, 0)
-        return Harvest(self.follow_up(quest, passed, lengths), tail=tail)
+        candidates = self.follow_up(quest, passed, lengths) if len(passed) else []
+        return Harvest(candidates, tail=(reached, excess) if quest.goal == "longest" else (0, 0))

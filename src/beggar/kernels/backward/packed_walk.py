@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from beggar.game.rules import Deck
 from beggar.kernels.arrays import Counts, Packed, signed
 from beggar.kernels.bits import bit_length
-from beggar.kernels.jit import helper, kernel
+from beggar.kernels.jit import helper, kernel, portable
 from beggar.kernels.rules import KernelRules
 from beggar.kernels.vector import packed
 from beggar.kernels.vector.packed import Hand, on_top_of, top_of
@@ -56,24 +57,24 @@ def _hand_of(row: Counts) -> Hand:
     return Hand(mask=row[0], ranks=row[1], size=row[2], penalties=row[3])
 
 
-@helper
+@portable
 def _ordinary(cards: int) -> Hand:
     return Hand(signed(0), signed(0), cards, signed(0))
 
 
-@helper
+@portable
 def _penalty_card(demand: int) -> Hand:
     return Hand(signed(1), demand - 1, signed(1), signed(1))
 
 
-@helper
+@portable
 def _bottom(hand: Hand) -> tuple[int, int]:
     """The lowest penalty card (0 if there is none), and the ordinary cards under it."""
     penalty = (hand.ranks << 2 >> 2 * hand.penalties & 3) + (hand.penalties > 0)
     return penalty, hand.size - bit_length(np.uint64(hand.mask))
 
 
-@helper
+@portable
 def _before(
     after: Ancestor, kept: Hand, by_winner: Hand, by_loser: Hand, winner_led: bool
 ) -> Ancestor:
@@ -83,36 +84,82 @@ def _before(
     return Ancestor(leader, other, after.cards + after.leader.size - kept.size, after.tricks + 1)
 
 
+class _Cut(NamedTuple):
+    """The end of a pile that went under first card first, from one of its penalty cards on."""
+
+    rest: Hand
+    """The winner's hand above that card."""
+    player: Hand
+    """What the player of that card played from it on."""
+    opponent: Hand
+    is_winner: bool
+    """Whether that player won the trick."""
+
+
+@portable
+def _higher(cut: _Cut) -> _Cut:
+    """From one penalty card earlier."""
+    (penalty, gap), rest = _bottom(cut.rest), cut.rest
+    return _Cut(
+        top_of(rest, rest.size - gap - 1, rest.penalties - 1),
+        on_top_of(_penalty_card(penalty), cut.opponent),
+        on_top_of(_ordinary(gap), cut.player),
+        not cut.is_winner,
+    )
+
+
+@portable
+def _winning_card(winner: Hand) -> _Cut:
+    return _higher(_Cut(winner, _ordinary(signed(0)), _ordinary(signed(0)), False))
+
+
+@portable
+def _led_up_to(after: Ancestor, cut: _Cut, lead: int) -> Ancestor:
+    """The position before a trick that began with `lead` ordinary cards and then the cut."""
+    mine = on_top_of(_ordinary(lead // 2), cut.player)
+    theirs = on_top_of(_ordinary((lead + 1) // 2), cut.opponent)
+    by_winner, by_loser = (mine, theirs) if cut.is_winner else (theirs, mine)
+    kept = top_of(cut.rest, cut.rest.size - lead, cut.rest.penalties)
+    return _before(after, kept, by_winner, by_loser, cut.is_winner == (lead % 2 == 0))
+
+
 @helper
-def _undo_first_card_first(stack: Counts, top: int, after: Ancestor, branches: bool) -> int:
-    rest = after.leader
-    penalty, gap = _bottom(rest)
+def _push_first_card_first(stack: Counts, top: int, after: Ancestor, branches: bool) -> int:
+    penalty, gap = _bottom(after.leader)
     if penalty != gap or not penalty:
         return top
-    # What the player of the penalty card in hand, and their opponent, played from it on.
-    player, opponent, is_winner = _ordinary(signed(0)), _ordinary(gap), True
+    cut = _winning_card(after.leader)
     while True:
-        player = on_top_of(_penalty_card(penalty), player)
-        rest = top_of(rest, rest.size - gap - 1, rest.penalties - 1)
-        penalty, gap = _bottom(rest)
-        # The trick's first penalty card may be this one, after `lead` ordinary cards.
+        penalty, gap = _bottom(cut.rest)
         fewest, most = 0, gap
         if penalty and not branches:
             fewest, most = max(gap - penalty, 0), gap - penalty
         for lead in range(fewest, most + 1):
-            mine = on_top_of(_ordinary(lead // 2), player)
-            theirs = on_top_of(_ordinary((lead + 1) // 2), opponent)
-            by_winner, by_loser = (mine, theirs) if is_winner else (theirs, mine)
-            kept = top_of(rest, rest.size - lead, rest.penalties)
-            winner_led = is_winner == (lead % 2 == 0)
-            top = _push(stack, top, _before(after, kept, by_winner, by_loser, winner_led))
+            top = _push(stack, top, _led_up_to(after, cut, lead))
         if gap >= penalty:
             return top
-        player, opponent, is_winner = opponent, on_top_of(_ordinary(gap), player), not is_winner
+        cut = _higher(cut)
 
 
-@helper
-def _undo_last_card_first(stack: Counts, top: int, after: Ancestor) -> int:
+@portable
+def _undo_first_card_first(after: Ancestor) -> Ancestor:
+    """The position a trick earlier on the line or, where the line begins, this one."""
+    winning, gap = _bottom(after.leader)
+    if winning != gap or not winning:
+        return after
+    cut = _winning_card(after.leader)
+    penalty, gap = _bottom(cut.rest)
+    while gap < penalty:
+        cut = _higher(cut)
+        penalty, gap = _bottom(cut.rest)
+    # Leave the winner's lowest penalty card just its payment. That may be the winning card.
+    lead = gap - (penalty if penalty else winning)
+    return after if lead < 0 else _led_up_to(after, cut, lead)
+
+
+@portable
+def _undo_last_card_first(after: Ancestor) -> Ancestor:
+    """The position a trick earlier or, where there is none, this one."""
     rest = after.leader
     penalty, gap = _bottom(rest)
     # What the player of the next penalty card, and their opponent, have played so far.
@@ -124,12 +171,12 @@ def _undo_last_card_first(stack: Counts, top: int, after: Ancestor) -> int:
         opponent = on_top_of(opponent, _ordinary(min(gap, debt)))
         if gap >= debt:
             kept = top_of(rest, rest.size - debt, rest.penalties)
-            return _push(stack, top, _before(after, kept, player, opponent, player_led))
+            return _before(after, kept, player, opponent, player_led)
         player, opponent, player_led = opponent, player, not player_led
-    return top
+    return after
 
 
-@helper
+@portable
 def _distance(ancestor: Ancestor, by_tricks: bool) -> int:
     return ancestor.tricks if by_tricks else ancestor.cards
 
@@ -150,15 +197,17 @@ def _walk(
         if is_equal & (_distance(here, by_tricks) > _distance(best, by_tricks)):
             best = here
         if rules.last_card_first:
-            top = _undo_last_card_first(stack, top, here)
+            earlier = _undo_last_card_first(here)
+            if earlier.tricks > here.tricks:
+                top = _push(stack, top, earlier)
         else:
-            top = _undo_first_card_first(stack, top, here, here.cards >= branch_from)
+            top = _push_first_card_first(stack, top, here, here.cards >= branch_from)
     return furthest, best
 
 
 @kernel
-def line_lengths(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
-    """How far each position can be played back, in cards or tricks, without side branches."""
+def depths(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
+    """How far each position can be played back, in cards or tricks, without most side branches."""
     stack, lengths = np.empty(_STACK, np.int64), np.empty(starts.shape[1], np.int64)
     for game in range(starts.shape[1]):
         lengths[game], _ = _walk(stack, starts, game, rules, by_tricks, signed(MAX_DEPTH))
@@ -176,3 +225,34 @@ def rewind(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
         gains[game], leader = _distance(best, by_tricks), best.leader
         packed.write(starts, game, on_top_of(leader, best.other), leader.size, leader.penalties)
     return gains
+
+
+@portable
+def line_length(starts: Packed, game: int, rules: KernelRules, by_tricks: bool) -> int:
+    """How far the line alone goes back from a game that ends. It needs no stack, so suits a GPU."""
+    leader, other = packed.read(starts, game)
+    here, tricks = Ancestor(leader, other, signed(0), signed(0)), -1
+    while here.tricks > tricks:
+        tricks = here.tricks
+        here = (
+            _undo_last_card_first(here) if rules.last_card_first else _undo_first_card_first(here)
+        )
+    return _distance(here, by_tricks)
+
+
+@kernel
+def line_lengths(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
+    lengths = np.empty(starts.shape[1], np.int64)
+    for game in range(starts.shape[1]):
+        lengths[game] = line_length(starts, game, rules, by_tricks)
+    return lengths
+
+
+def most_beyond_line(deck: Deck, by_tricks: bool) -> int:
+    """No ancestor lies further back than `line_length` and this.
+
+    After the trick that leaves the line, one hand does not end as a trick does, so going back it
+    only grows. Its player lays less than a deck, in no more tricks than cards. The other leads
+    once a trick, and answers each of those cards with one, or with what it demands.
+    """
+    return deck.size + 1 if by_tricks else 4 * deck.size + 3 * len(deck.penalty_cards)

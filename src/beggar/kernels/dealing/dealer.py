@@ -1,18 +1,23 @@
-"""`shuffle.shuffled`, compiled: as rows of cards for any deck, or packed for the vector kernel."""
+"""`shuffle.shuffled`, compiled: as rows of cards for any deck, or packed for a vector kernel.
+
+The packed dealers take a block of games through each penalty card together, so that the compiler
+vectorises them.
+"""
 
 import numpy as np
 
 from beggar.game import shuffle
 from beggar.game.rules import Deck
-from beggar.kernels.arrays import Cards, Counts, Packed, Words, signed, to_row
+from beggar.kernels.arrays import Cards, Counts, Packed, Words, signed, to_row, unsigned
 from beggar.kernels.bits import bit_count
 from beggar.kernels.jit import kernel, portable
-from beggar.kernels.vector import packed
+from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.packed import Hand
+from beggar.kernels.vector.planes import Planes, Seating
 
 # Typed, because Numba turns a uint64 that meets a plain integer into something else.
 GAMMA, _MIX_1, _MIX_2 = map(np.uint64, (shuffle.GAMMA, shuffle.MIX_1, shuffle.MIX_2))
-_1, _2, _27, _30, _31, _32 = map(np.uint64, (1, 2, 27, 30, 31, 32))
+_1, _27, _30, _31, _32 = map(np.uint64, (1, 27, 30, 31, 32))
 _LOW = np.uint64(2**32 - 1)
 _BLOCK = 256
 
@@ -31,44 +36,104 @@ def mix(word: np.uint64) -> np.uint64:
 
 
 @portable
-def add_penalty_card(
-    mask: np.uint64,
-    ranks: np.uint64,
-    word: np.uint64,
-    last: np.uint64,
-    nth: np.uint64,
-    rank: np.uint64,
-) -> tuple[np.uint64, np.uint64]:
-    """Put the `nth` penalty card into a packed deal, at a place up to `last`."""
-    place = _1 << ((word >> _32) * (last + _1 & _LOW) >> _32)
-    slot = ((word & _LOW) * (nth + _1 & _LOW) >> _32) * _2
-    later = ranks >> slot
-    return (
-        mask | (_1 << last if mask & place else place),
-        ranks ^ (later ^ (later << _2 | rank - _1)) << slot,
+def draw(counter: np.uint64, last: int, nth: int) -> tuple[int, int]:
+    """For the `nth` penalty card: a place up to `last`, and a slot among the ranks so far."""
+    word = mix(counter)
+    place = (word >> _32) * (np.uint64(last + 1) & _LOW) >> _32
+    return signed(place), signed((word & _LOW) * (np.uint64(nth + 1) & _LOW) >> _32)
+
+
+@portable
+def mark(mask: int, place: int, last: int) -> int:
+    """Add a place to a mask or, if it is taken, the last one."""
+    return mask | (1 << last if mask & 1 << place else 1 << place)
+
+
+@portable
+def insert(queue: int, slot: int, width: int, value: int) -> int:
+    """Put a value of so many bits into a queue of the like."""
+    later = queue & -1 << slot * width
+    return queue ^ later | later << width | value << slot * width
+
+
+@portable
+def insert_demand(queue: Planes, slot: int, demand: int) -> Planes:
+    return Planes(
+        insert(queue.ones, slot, 1, demand & 1),
+        insert(queue.twos, slot, 1, demand >> 1 & 1),
+        insert(queue.fours, slot, 1, demand >> 2),
+    )
+
+
+@portable
+def lay_next(left: int, queue: Planes, nth: int, cards: Planes) -> tuple[int, Planes]:
+    """Put the `nth` demand of a queue at the topmost of the places `left`."""
+    top, bit = left & -left, 1 << nth
+    return left ^ top, Planes(
+        cards.ones | (top if queue.ones & bit else 0),
+        cards.twos | (top if queue.twos & bit else 0),
+        cards.fours | (top if queue.fours & bit else 0),
     )
 
 
 @kernel
 def deal_packed(keys: Words, penalties: Cards, size: int, first: int, starts: Packed) -> None:
     """Fill the columns of `starts` with two-player deals, from index `first` on."""
-    masks, ranks = np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint64)
+    masks, ranks = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64)
     half = (size + 1) // 2
     for base in range(0, starts.shape[1], _BLOCK):
         masks[:] = 0
         ranks[:] = 0
         for nth in range(len(keys)):
             counter = keys[nth] + np.uint64(first + base) * GAMMA
-            last, rank = np.uint64(size - len(keys) + nth), np.uint64(penalties[nth])
+            last, rank = size - len(keys) + nth, signed(penalties[nth]) - 1
             for game in range(_BLOCK):
-                masks[game], ranks[game] = add_penalty_card(
-                    masks[game], ranks[game], mix(counter), last, np.uint64(nth), rank
-                )
+                place, slot = draw(counter, last, nth)
+                masks[game] = mark(masks[game], place, last)
+                ranks[game] = insert(ranks[game], slot, 2, rank)
                 counter += GAMMA
         for game in range(min(_BLOCK, starts.shape[1] - base)):
-            both = Hand(signed(masks[game]), signed(ranks[game]), size, len(keys))
-            in_first = len(keys) - bit_count(masks[game] >> np.uint64(half))
-            packed.write(starts, base + game, both, half, in_first)
+            both = Hand(masks[game], ranks[game], size, len(keys))
+            in_first = len(keys) - bit_count(masks[game] >> half)
+            packed.write(starts, unsigned(base + game), both, half, in_first)
+
+
+@kernel
+def deal_planes(
+    keys: Words, penalties: Cards, size: int, seats: Seating, first: int, starts: Packed
+) -> None:
+    """Fill the columns of `starts` with deals for any table, from index `first` on."""
+    masks, (queues, cards) = np.empty(_BLOCK, np.int64), np.empty((2, 3, _BLOCK), np.int64)
+    for base in range(0, starts.shape[1], _BLOCK):
+        masks[:] = 0
+        queues[:] = 0
+        cards[:] = 0
+        for nth in range(len(keys)):
+            counter = keys[nth] + np.uint64(first + base) * GAMMA
+            last, demand = size - len(keys) + nth, signed(penalties[nth])
+            for game in range(_BLOCK):
+                place, slot = draw(counter, last, nth)
+                masks[game] = mark(masks[game], place, last)
+                _put(queues, game, insert_demand(_get(queues, game), slot, demand))
+                counter += GAMMA
+        for nth in range(len(keys)):
+            for game in range(_BLOCK):
+                masks[game], laid = lay_next(
+                    masks[game], _get(queues, game), nth, _get(cards, game)
+                )
+                _put(cards, game, laid)
+        for game in range(min(_BLOCK, starts.shape[1] - base)):
+            planes.write(starts, unsigned(base + game), _get(cards, game), seats)
+
+
+@portable
+def _get(block: Counts, game: int) -> Planes:
+    return Planes(ones=block[0, game], twos=block[1, game], fours=block[2, game])
+
+
+@portable
+def _put(block: Counts, game: int, value: Planes) -> None:
+    block[0, game], block[1, game], block[2, game] = value
 
 
 @kernel
@@ -80,11 +145,9 @@ def deal_rows(keys: Words, penalties: Cards, indices: Counts, rows: Cards) -> No
         for place in range(size):
             rows[game, place] = 0
         for nth in range(len(keys)):
-            word = mix(keys[nth] + np.uint64(indices[game]) * GAMMA)
             last = size - len(keys) + nth
-            drawn = signed((word >> _32) * np.uint64(last + 1) >> _32)
+            drawn, slot = draw(keys[nth] + np.uint64(indices[game]) * GAMMA, last, nth)
             rows[game, last if rows[game, drawn] else drawn] = 1
-            slot = signed((word & _LOW) * np.uint64(nth + 1) >> _32)
             for later in range(nth, 0, -1):
                 ranks[later] = ranks[later - signed(later > slot)]
             ranks[slot] = penalties[nth]

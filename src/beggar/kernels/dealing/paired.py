@@ -11,7 +11,7 @@ from beggar.game.rules import Rules
 from beggar.game.shuffle import stream_key
 from beggar.kernels.arrays import Counts, Packed, to_row
 from beggar.kernels.dealing import dealer
-from beggar.kernels.jit import kernel
+from beggar.kernels.jit import kernel, portable
 from beggar.kernels.vector import packed
 from beggar.kernels.vector.packed import Hand, on_top_of
 
@@ -20,11 +20,15 @@ POOL = 1024
 DEALS_IN_POOL = POOL**2
 
 
-def hand_pools(seed: int, pool: int, rules: Rules) -> Packed:
-    """Each player's hands, packed in place, so that `|` of any two is a packed deal."""
+def hand_pools(seed: int, first: int, last: int, rules: Rules) -> Packed:
+    """Each player's hands for the deals `first` to `last`, and the rest of their pools.
+
+    They are packed in place, so that `|` of any two is a packed deal.
+    """
+    pool, last_pool = first // DEALS_IN_POOL, last // DEALS_IN_POOL
     penalties = to_row(rules.deck.penalty_cards)
     sizes, shares = rules.deck.hand_sizes(2), (penalties[0::2], penalties[1::2])
-    hands = np.empty((2, packed.FIELDS, POOL), np.uint32)
+    hands = np.empty((2, packed.FIELDS, (last_pool + 1 - pool) * POOL), np.uint32)
     for seat, (size, share) in enumerate(zip(sizes, shares, strict=True)):
         end = Hand(0, 0, 0, 0)
         if not rules.last_card_first and len(share) and size - len(share) >= share[0]:
@@ -48,12 +52,18 @@ def _put_in_place(hands: Packed, seat: int, end: Hand, blank: Hand) -> None:
         packed.write(hands, column, on_top_of(leader, other), leader.size, leader.penalties)
 
 
+@portable
+def pair(hands: Packed, game: int, starts: Packed, column: int) -> None:
+    """Write a deal, counted from the start of the first pool in `hands`."""
+    leader = np.uint64(game) // np.uint64(POOL)
+    other = leader - leader % np.uint64(POOL) + np.uint64(game) % np.uint64(POOL)
+    for field in range(packed.FIELDS):
+        starts[field, column] = hands[0, field, leader] | hands[1, field, other]
+
+
 @kernel
 def pair_hands(hands: Packed, games: Counts) -> Packed:
-    """The deals with these indices, which all lie in the one pool."""
     starts = np.empty((packed.FIELDS, len(games)), np.uint32)
     for column, game in enumerate(games):
-        leader, other = np.uint64(game // POOL % POOL), np.uint64(game % POOL)
-        for field in range(packed.FIELDS):
-            starts[field, column] = hands[0, field, leader] | hands[1, field, other]
+        pair(hands, game, starts, column)
     return starts

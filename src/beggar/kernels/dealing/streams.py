@@ -12,7 +12,7 @@ from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, Counts, Packed, to_deal, to_row
 from beggar.kernels.dealing import dealer, ordered, paired
 from beggar.kernels.outcomes import Outcomes
-from beggar.kernels.vector import packed, two_players
+from beggar.kernels.vector import any_players, packed, planes, two_players
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,11 @@ class Deals(ABC):
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         return self.rules.deck.hand_sizes(self.players)
+
+    @property
+    def is_packed(self) -> bool:
+        """Whether they are dealt straight to the two-player kernel."""
+        return False
 
     @abstractmethod
     def rows(self, indices: Counts) -> Cards:
@@ -46,6 +51,10 @@ class Shuffled(Deals):
 
     seed: int
 
+    @property
+    def is_packed(self) -> bool:
+        return two_players.LIMITS.allow(self.rules, self.players)
+
     def rows(self, indices: Counts) -> Cards:
         rows = np.empty((len(indices), self.rules.deck.size), np.uint8)
         dealer.deal_rows(*dealer.keys_and_ranks(self.seed, self.rules.deck), indices, rows)
@@ -57,9 +66,18 @@ class Shuffled(Deals):
         return starts
 
     def play(self, first: int, games: int) -> Outcomes:
-        if two_players.LIMITS.allow(self.rules, self.players):
+        if self.is_packed:
             return batch.play_packed_deals(self.starts(first, games), self.rules)
-        return batch.play_rows(self.stretch(first, games), self.hand_sizes, self.rules)
+        if not any_players.LIMITS.allow(self.rules, self.players):
+            return batch.play_exactly(self.stretch(first, games), self.hand_sizes, self.rules)
+        deck, sizes = self.rules.deck, self.hand_sizes
+        starts, seats = (
+            np.empty((planes.FIELDS, games), np.uint32),
+            batch.seating(sizes, self.rules),
+        )
+        dealer.deal_planes(*dealer.keys_and_ranks(self.seed, deck), deck.size, seats, first, starts)
+        outcomes = batch.play_planes(starts, deck.size, self.rules)
+        return batch.settle(outcomes, lambda late: self.rows(first + late), sizes, self.rules)
 
 
 @dataclass(frozen=True)
@@ -83,13 +101,18 @@ class Ordered(Deals):
 
 @dataclass(frozen=True)
 class Paired(Deals):
-    """Those of `paired`, for two players. The indices of one call must lie in one pool."""
+    """Those of `paired`, for two players. The indices of one call ascend, and lie close."""
 
     seed: int
 
+    @property
+    def is_packed(self) -> bool:
+        return True
+
     def starts(self, indices: Counts) -> Packed:
-        pool = int(indices[0]) // paired.DEALS_IN_POOL
-        return paired.pair_hands(paired.hand_pools(self.seed, pool, self.rules), indices)
+        first, last = int(indices[0]), int(indices[-1])
+        hands = paired.hand_pools(self.seed, first, last, self.rules)
+        return paired.pair_hands(hands, indices - (first - first % paired.DEALS_IN_POOL))
 
     def rows(self, indices: Counts) -> Cards:
         return packed.to_rows(self.starts(indices), self.rules.deck.size)

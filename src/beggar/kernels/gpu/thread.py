@@ -1,4 +1,7 @@
-"""A vector kernel's burst for one game, as a GPU thread plays it: on tuples of words."""
+"""A vector kernel's burst for one game, as a GPU thread plays it.
+
+It takes the state as a tuple of words, the array of starts and a column, and gives the new state.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from beggar.kernels.vector.burst import VectorKernel
-from beggar.kernels.vector.lanes import Computed, Emitted
+from beggar.kernels.vector.emitted import Emitted
+from beggar.kernels.vector.lanes import Computed
 
 ROUNDS = 6
 """Between refills. Fewer leave finished threads idle for less time, but refill more often."""
@@ -15,9 +19,10 @@ ROUNDS = 6
 def computed_burst(game: VectorKernel) -> Callable[..., Any]:
     """As plain Python, for the CUDA simulator."""
 
-    def burst(state: Any, start: Any) -> Any:
-        lanes = ([Computed(np.array([x], np.uint32)) for x in words] for words in (state, start))
-        played: list[Any] = game.burst(next(lanes), next(lanes), ROUNDS)
+    def burst(state: Any, starts: Any, column: int) -> Any:
+        start = [starts[field, column] for field in range(game.start_words)]
+        lanes = [Computed(np.array([word], np.uint32)) for word in (*state, *start)]
+        played: list[Any] = game.burst(lanes[: len(state)], lanes[len(state) :], ROUNDS)
         return tuple(word.array[0] for word in played)
 
     return burst
@@ -27,11 +32,17 @@ def emitted_burst(game: VectorKernel, intrinsic: Any) -> Any:
     """As an `intrinsic` of numba-cuda, or of Numba itself."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        state, start = (
-            [Emitted(builder, builder.extract_value(words, i)) for i in range(len(kind))]
-            for words, kind in zip(arguments, signature.args, strict=True)
-        )
-        played: list[Any] = game.burst(state, start, ROUNDS)
-        return context.make_tuple(builder, signature.return_type, [word.value for word in played])
+        words, array, column = arguments
+        starts = context.make_array(signature.args[1])(context, builder, array)
+        columns = builder.extract_value(starts.shape, 1)
 
-    return intrinsic(lambda context, state, start: (state(state, start), emit))
+        def start_word(field: int) -> Emitted:
+            place = builder.add(column, builder.mul(columns, columns.type(field)))
+            return Emitted(builder, builder.load(builder.gep(starts.data, [place])))
+
+        state = [Emitted(builder, builder.extract_value(words, n)) for n in range(game.state_words)]
+        start = [start_word(field) for field in range(game.start_words)]
+        played: list[Any] = game.burst(state, start, ROUNDS)
+        return context.make_tuple(builder, signature.return_type, [x.parts[0] for x in played])
+
+    return intrinsic(lambda context, state, starts, column: (state(state, starts, column), emit))

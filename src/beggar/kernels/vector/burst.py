@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from itertools import islice
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -23,6 +24,10 @@ class VectorKernel(ABC):
     rules: KernelRules
     start_words: ClassVar[int]
     result_words: ClassVar[int] = 1
+    registers: ClassVar[int]
+    """How many registers of games take turns, so that one works while another waits."""
+    rounds: ClassVar[int]
+    """Of `play_on` in a burst. Fewer leave finished lanes idle for less time, but refill more."""
 
     @abstractmethod
     def begin(self, start: Sequence[Lanes]) -> Sequence[Lanes]:
@@ -39,20 +44,26 @@ class VectorKernel(ABC):
     def burst(self, state: Sequence[Lanes], start: Sequence[Lanes], times: int) -> list[Lanes]:
         """A lane's state is its game as 32-bit words, then its results."""
         playing, fresh = state[-1].equals(PLAYING), self.begin(start)
-        words = (playing.choose(old, new) for old, new in zip(state, _words(fresh), strict=False))
+        words = (playing.choose(old, new) for old, new in zip(state, to_words(fresh), strict=False))
         game = [next(words).widen(next(words)) if like.is_wide else next(words) for like in fresh]
         played = playing.repeat(times, self.play_on, game)
-        return [*_words(played), *self.results(played)]
+        return [*to_words(played), *self.results(played)]
 
     @cached_property
     def state_words(self) -> int:
         blank = [Computed(np.zeros(1, np.uint32))] * self.start_words
-        return len(_words(self.begin(blank))) + self.result_words
+        return len(to_words(self.begin(blank))) + self.result_words
 
     @property
     def name(self) -> str:
         return type(self).__name__ + "".join(f"_{rule:d}" for rule in self.rules)
 
 
-def _words(game: Sequence[Lanes]) -> list[Lanes]:
+def to_words(game: Sequence[Lanes]) -> list[Lanes]:
     return [word for value in game for word in (value.halves() if value.is_wide else [value])]
+
+
+def unflatten(game: Sequence[Lanes], *kinds: Any) -> list[Any]:
+    """A game's values as named tuples of these kinds, one after another."""
+    values = iter(game)
+    return [kind(*islice(values, len(kind._fields))) for kind in kinds]

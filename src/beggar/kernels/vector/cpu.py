@@ -9,16 +9,14 @@ from llvmlite import ir
 from numba import config, types
 from numba.extending import intrinsic
 
+from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Packed
 from beggar.kernels.bits import trailing_zeros
 from beggar.kernels.jit import kernel
 from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
-from beggar.kernels.vector.lanes import REGISTER, Computed, Emitted
+from beggar.kernels.vector.emitted import REGISTER, Emitted
+from beggar.kernels.vector.lanes import Computed
 
-WIDTH = 2 * REGISTER
-"""Lanes in a block: two registers, so that one works while the other waits."""
-ROUNDS = 8
-"""Between refills. Fewer leave finished lanes idle for less time, but refill more often."""
 GROUP = 64
 """Lanes whose results fit one word of flags."""
 GROUPS = 2
@@ -26,6 +24,7 @@ GROUPS = 2
 
 def play(game: VectorKernel, starts: Packed) -> Packed:
     """Play packed positions, one a column, and give a column of results for each."""
+    check_abandoned()
     results = np.empty((game.result_words, starts.shape[1]), np.uint32)
     _player(game)(starts, results)
     return results
@@ -37,13 +36,13 @@ def _burst(game: VectorKernel) -> Callable[[Packed], int]:
 
     def computed(block: Packed) -> int:
         fields = [Computed(field) for field in block]
-        state: list[Any] = game.burst(fields[:size], fields[size:], ROUNDS)
+        state: list[Any] = game.burst(fields[:size], fields[size:], game.rounds)
         block[:size] = [field.array for field in state]
         return sum(1 << int(lane) for lane in np.flatnonzero(block[size - 1]))
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         word = ir.IntType(32)
-        vector = ir.VectorType(word, WIDTH)
+        vector = ir.VectorType(word, REGISTER)
         # Registers spill to the stack, at half speed unless something there demands alignment.
         with builder.goto_entry_block():
             anchor = builder.alloca(word)
@@ -51,13 +50,24 @@ def _burst(game: VectorKernel) -> Callable[[Packed], int]:
         builder.asm(ir.FunctionType(ir.VoidType(), [anchor.type]), "", "r", [anchor], True)
         array = context.make_array(signature.args[0])(context, builder, arguments[0])
         block = builder.bitcast(array.data, vector.as_pointer())
-        slots = [builder.gep(block, [word(field)]) for field in range(size + game.start_words)]
-        fields = [Emitted(builder, builder.load(slot, align=4)) for slot in slots]
-        state: list[Any] = game.burst(fields[:size], fields[size:], ROUNDS)
-        for field, slot in zip(state, slots, strict=False):
-            builder.store(field.value, slot, align=4)
-        flags = builder.icmp_unsigned("!=", state[-1].value, vector(None))
-        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
+        slots = [
+            [builder.gep(block, [word(game.registers * field + n)]) for n in range(game.registers)]
+            for field in range(size + game.start_words)
+        ]
+        fields = [Emitted(builder, *(builder.load(slot, align=4) for slot in row)) for row in slots]
+        state: list[Any] = game.burst(fields[:size], fields[size:], game.rounds)
+        for field, row in zip(state, slots, strict=False):
+            for part, slot in zip(field.parts, row, strict=True):
+                builder.store(part, slot, align=4)
+        flags = ir.IntType(64)(0)
+        for part in reversed(state[-1].parts):
+            ended = builder.bitcast(
+                builder.icmp_unsigned("!=", part, vector(None)), ir.IntType(REGISTER)
+            )
+            flags = builder.or_(
+                builder.shl(flags, flags.type(REGISTER)), builder.zext(ended, flags.type)
+            )
+        return flags
 
     emitted: Callable[[Packed], int] = intrinsic(lambda context, block: (types.int64(block), emit))
     return computed if config.DISABLE_JIT else emitted
@@ -67,37 +77,37 @@ def _burst(game: VectorKernel) -> Callable[[Packed], int]:
 def _player(game: VectorKernel) -> Callable[[Packed, Packed], None]:
     burst, start_words, result_words = _burst(game), game.start_words, game.result_words
     first_start, first_result = game.state_words, game.state_words - result_words
-    fields = first_start + start_words
+    fields, width = first_start + start_words, game.registers * REGISTER
 
     def play_all(starts: Packed, results: Packed) -> None:
         count, size = starts.shape[1], GROUPS * GROUP * fields
         space = np.zeros(size + 16, np.uint32)
         skip = -(np.int64(space.ctypes.data) // 4) % 16  # to the start of a cache line
-        lanes = space[skip : skip + size].reshape(GROUPS * GROUP // WIDTH, fields, WIDTH)
+        lanes = space[skip : skip + size].reshape(GROUPS * GROUP // width, fields, width)
         game_in, busy = np.zeros(GROUPS * GROUP, np.uint64), np.zeros(GROUPS, np.uint64)
         one = np.uint64(1)
 
         dealt, unfinished = min(count, GROUPS * GROUP), count
         for nth in range(dealt):
-            lanes[nth // WIDTH, first_start - 1, nth % WIDTH] = NEW_GAME
+            lanes[nth // width, first_start - 1, nth % width] = NEW_GAME
             for field in range(start_words):
-                lanes[nth // WIDTH, first_start + field, nth % WIDTH] = starts[field, nth]
+                lanes[nth // width, first_start + field, nth % width] = starts[field, nth]
             game_in[nth] = nth
             busy[nth // GROUP] |= one << np.uint64(nth % GROUP)
 
         while unfinished:
             for group in range(GROUPS):
                 ended = np.uint64(0)
-                for first in range(0, GROUP, WIDTH):
-                    if busy[group] >> np.uint64(first) & np.uint64((1 << WIDTH) - 1):
-                        flags = burst(lanes[np.uint64((group * GROUP + first) // WIDTH)])
+                for first in range(0, GROUP, width):
+                    if busy[group] >> np.uint64(first) & np.uint64((1 << width) - 1):
+                        flags = burst(lanes[np.uint64((group * GROUP + first) // width)])
                         ended |= np.uint64(flags) << np.uint64(first)
                 ended &= busy[group]
                 while ended:
                     bit = np.uint64(trailing_zeros(ended))
                     ended &= ended - one
                     lane = np.uint64(group * GROUP) + bit
-                    row, column = lane // np.uint64(WIDTH), lane % np.uint64(WIDTH)
+                    row, column = lane // np.uint64(width), lane % np.uint64(width)
                     for field in range(result_words):
                         results[field, game_in[lane]] = lanes[row, first_result + field, column]
                     unfinished -= 1

@@ -13,16 +13,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from llvmlite import binding, ir
-from numba import config
-
-from beggar.kernels.numba_private import freeze
 
 Operand: TypeAlias = "Lanes | int"
 Logic: TypeAlias = "Callable[[Sequence[Lanes]], Sequence[Lanes]]"
 
 FAR = 30
-"""The most trailing zeros that `Lanes.trailing_zeros` reports."""
+"""How far `Lanes.trailing_zeros` is sure to count."""
 
 
 class Lanes(ABC):
@@ -49,8 +45,14 @@ class Lanes(ABC):
     def __xor__(self, other: Operand) -> Lanes:
         return self._apply("xor", other)
 
+    def __neg__(self) -> Lanes:
+        return (self & 0) - self
+
+    def __invert__(self) -> Lanes:
+        return self._apply("xor", -1)
+
     def __lshift__(self, count: Operand) -> Lanes:
-        """Shifting anything but zero by the whole width or more gives an arbitrary value."""
+        """Shifting anything but zero by the whole width or more gives some value, not always 0."""
         return self._apply("shl", count)
 
     def __rshift__(self, count: Operand) -> Lanes:
@@ -86,11 +88,21 @@ class Lanes(ABC):
 
     @abstractmethod
     def trailing_zeros(self) -> Lanes:
-        """Of 32-bit lanes, up to `FAR`."""
+        """Of 32-bit lanes. Beyond `FAR` it may give fewer, though no fewer than that."""
+
+    @abstractmethod
+    def lowest_place(self) -> Lanes:
+        """The place of the lowest bit of 64-bit lanes that have one, in 32 bits."""
 
     @abstractmethod
     def repeat(self, times: int, logic: Logic, values: Sequence[Lanes]) -> Sequence[Lanes]:
         """Feed `values`, lanes of this kind, through `logic` several times."""
+
+
+def one_bit(place: Lanes) -> Lanes:
+    """64-bit lanes with just this bit."""
+    wide = place.widen()
+    return (wide & 0 | 1) << wide
 
 
 class Computed(Lanes):
@@ -99,10 +111,10 @@ class Computed(Lanes):
     def __init__(self, array: Any) -> None:
         self.array, self.is_wide = array, array.dtype == np.uint64
 
-    def _like(self, other: Operand) -> Any:
+    def _like(self, other: Any) -> Any:
         if isinstance(other, Computed):
             return other.array
-        return np.full(self.array.shape, other, np.uint64 if self.is_wide else np.uint32)
+        return np.array([other % 2**64], np.uint64).astype(self.array.dtype)
 
     def _apply(self, operation: str, other: Operand) -> Lanes:
         left, right = self.array, self._like(other)
@@ -111,7 +123,9 @@ class Computed(Lanes):
         return Computed(_UFUNCS[operation](left, right))
 
     def choose(self, yes: Operand, no: Operand) -> Lanes:
-        model = next((x for x in (yes, no) if isinstance(x, Computed)), self)
+        model = next(
+            (x for x in (yes, no) if isinstance(x, Computed)), Computed(np.zeros(1, np.uint32))
+        )
         return Computed(np.where(self.array, model._like(yes), model._like(no)))
 
     def widen(self, high: Operand = 0) -> Lanes:
@@ -123,8 +137,10 @@ class Computed(Lanes):
         )
 
     def trailing_zeros(self) -> Lanes:
-        bits = self.array | 1 << FAR
-        return Computed(np.bitwise_count(~bits & (bits - 1)).astype(np.uint32))
+        return (self | 1 << FAR).lowest_place()
+
+    def lowest_place(self) -> Lanes:
+        return Computed(np.bitwise_count(~self.array & (self.array - 1)).astype(np.uint32))
 
     def repeat(self, times: int, logic: Logic, values: Sequence[Lanes]) -> Sequence[Lanes]:
         for _ in range(times):
@@ -144,114 +160,3 @@ _UFUNCS: dict[str, Any] = {
     ">=": np.greater_equal,
     "==": np.equal,
 }
-
-
-class Emitted(Lanes):
-    """Lanes that exist only when the code being written runs: an LLVM vector or scalar."""
-
-    def __init__(self, builder: Any, value: Any) -> None:
-        self.builder, self.value = builder, value
-        self.count: int | None = getattr(value.type, "count", None)
-        self.is_wide = value.type == self._type(_I64)
-
-    def _new(self, value: Any) -> Emitted:
-        return Emitted(self.builder, value)
-
-    def _type(self, element: Any) -> Any:
-        return ir.VectorType(element, self.count) if self.count else element
-
-    def _like(self, other: Operand, kind: Any = None) -> Any:
-        if isinstance(other, Emitted):
-            return other.value
-        return ir.Constant(kind or self.value.type, [other] * self.count if self.count else other)
-
-    def _apply(self, operation: str, other: Operand) -> Lanes:
-        builder, right = self.builder, self._like(other)
-        if operation in (">", ">=", "=="):
-            return self._new(builder.icmp_signed(operation, self.value, right))
-        value = getattr(builder, operation)(self.value, right)
-        return self._new(self._frozen(value) if operation in ("shl", "lshr") else value)
-
-    def _frozen(self, value: Any) -> Any:
-        """Keeps an over-long shift, in a lane that no longer matters, from being undefined."""
-        # Scalars are for NVVM, whose LLVM is older than this instruction.
-        return freeze(self.builder, value) if self.count else value
-
-    def choose(self, yes: Operand, no: Operand) -> Lanes:
-        kinds = (x.value.type for x in (yes, no) if isinstance(x, Emitted))
-        kind = next(kinds, self._type(_I32))
-        return self._new(
-            self.builder.select(self.value, self._like(yes, kind), self._like(no, kind))
-        )
-
-    def _wide_order(self) -> list[int]:
-        """Which lane each 64-bit lane stands for.
-
-        Any order serves, as only `halves` ever sees it. In this one no data crosses a 128-bit
-        boundary, so widening takes one instruction for each register.
-        """
-        assert self.count
-        return [
-            group + four + pair + lane
-            for group in range(0, self.count, REGISTER)
-            for pair in (0, 2)
-            for four in range(0, REGISTER, 4)
-            for lane in (0, 1)
-        ]
-
-    def _shuffle(self, left: Any, right: Any, order: list[int]) -> Any:
-        picks = ir.Constant(ir.VectorType(_I32, len(order)), order)
-        return self.builder.shuffle_vector(left, right, picks)
-
-    def widen(self, high: Operand = 0) -> Lanes:
-        builder, wide = self.builder, self._type(_I64)
-        if not self.count:
-            low, top = (self._new(builder.zext(x, wide)) for x in (self.value, self._like(high)))
-            return low | top << 32
-        order = [lane + half for lane in self._wide_order() for half in (0, self.count)]
-        return self._new(builder.bitcast(self._shuffle(self.value, self._like(high), order), wide))
-
-    def halves(self) -> tuple[Lanes, Lanes]:
-        builder = self.builder
-        if not self.count:
-            top = builder.lshr(self.value, self._like(32))
-            return self._new(builder.trunc(self.value, _I32)), self._new(builder.trunc(top, _I32))
-        words = builder.bitcast(self.value, ir.VectorType(_I32, 2 * self.count))
-        places = [2 * self._wide_order().index(lane) for lane in range(self.count)]
-        low, high = (self._shuffle(words, words, [i + half for i in places]) for half in (0, 1))
-        return self._new(low), self._new(high)
-
-    def trailing_zeros(self) -> Lanes:
-        # AVX2 cannot count zeros, but the exponent of the lowest bit as a float is that count.
-        builder = self.builder
-        bits = builder.or_(self.value, self._like(1 << FAR))
-        lowest = builder.and_(bits, builder.sub(self._like(0), bits))
-        # Frozen, or LLVM would see that it is positive and pick the slow unsigned conversion.
-        number = builder.sitofp(self._frozen(lowest), self._type(ir.FloatType()))
-        return (self._new(builder.bitcast(number, self.value.type)) >> 23) - 127
-
-    def repeat(self, times: int, logic: Logic, values: Sequence[Lanes]) -> Sequence[Lanes]:
-        builder = self.builder
-        entry, body = builder.block, builder.append_basic_block("repeat")
-        builder.branch(body)
-        builder.position_at_end(body)
-        firsts = [_I32(1), *map(self._like, values)]
-        counter, *currents = phis = [builder.phi(first.type) for first in firsts]
-        results = logic([self._new(current) for current in currents])
-        nexts = [builder.add(counter, _I32(1)), *map(self._like, results)]
-        for phi, first, following in zip(phis, firsts, nexts, strict=True):
-            phi.add_incoming(first, entry)
-            phi.add_incoming(following, builder.block)
-        done = builder.append_basic_block("repeated")
-        builder.cbranch(builder.icmp_signed("<", counter, _I32(times)), body, done)
-        builder.position_at_end(done)
-        return results
-
-
-_I32, _I64 = ir.IntType(32), ir.IntType(64)
-# The features that Numba compiles for, and so the ones that its cache goes by.
-_FEATURES = config.CPU_FEATURES
-if _FEATURES is None:
-    _FEATURES = binding.get_host_cpu_features().flatten()
-REGISTER = 16 if "+avx512f" in _FEATURES else 8
-"""Lanes in a vector register. This only affects speed: LLVM splits or joins vectors as it must."""

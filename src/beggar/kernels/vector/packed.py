@@ -3,7 +3,7 @@
 A position is a column of four words: a mask of where the penalty cards lie (low and high word), a
 queue of their demands less one at two bits each, and a shape of four bytes: the cards of each
 hand, then the bits of the queue that each holds. The leader's top card is lowest throughout.
-A result is one word: `winner << 30 | tricks << 16 | cards`.
+A result is one word: `winner << 26 | tricks << 14 | cards`.
 
 Functions that use only operators also work on arrays and `Lanes`.
 """
@@ -19,10 +19,10 @@ from beggar.kernels.outcomes import UNSETTLED, Outcomes, new_outcomes
 FIELDS = 4
 MASK_LOW, MASK_HIGH, RANKS, SHAPE = range(FIELDS)
 
-MAX_RESULT_CARDS = 2**16 - 1
+MAX_RESULT_CARDS = 2**14 - 1
 PLAYING = 0
 """The result of a game that is not over."""
-GAVE_UP = 3 << 30
+GAVE_UP = 63 << 26
 """The result of a game that the general kernel must play."""
 
 
@@ -109,14 +109,15 @@ def to_rows(starts: Packed, cards: int) -> Cards:
     return np.ascontiguousarray(marked * demands, np.uint8)
 
 
+@portable
 def result_word(cards: Any, tricks: Any, winner: Any) -> Any:
-    return winner << 30 | tricks << 16 | cards
+    return winner << 26 | tricks << 14 | cards
 
 
 @portable
 def result_fields(result: Any) -> tuple[Any, Any, Any]:
     """Cards, tricks and winner."""
-    return result & MAX_RESULT_CARDS, result >> 16 & 0x3FFF, result >> 30
+    return result & MAX_RESULT_CARDS, result >> 14 & 0xFFF, result >> 26
 
 
 def to_outcomes(results: Packed) -> Outcomes:

@@ -60,7 +60,9 @@ class Seat(Strategy):
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
         return self.work_through(quest, state, [Share(task, games)])[0]
 
-    def work_through(self, quest: Quest, state: State, shares: Sequence[Share]) -> list[Harvest]:
+    def work_through(
+        self, quest: Quest, state: State, shares: Sequence[Share], floor: int = -1
+    ) -> list[Harvest]:
         hunter, two = self._between_two(quest)
         hunts = zip(shares, hunter.work_through(two, state, shares), strict=True)
         return [self._seated(quest, state["rivals"], share.task, hunt) for share, hunt in hunts]

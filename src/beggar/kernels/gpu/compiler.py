@@ -1,0 +1,39 @@
+"""What differs between numba-cuda and its simulator."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from numba import cuda
+from numba.cuda.core import config
+
+from beggar.kernels.gpu import thread
+
+SIMULATED = bool(config.ENABLE_CUDASIM)
+THREADS = 2 if SIMULATED else 256
+"""In a block. The simulator starts a Python thread for each."""
+RESIDENT_BLOCKS = 4
+"""On each multiprocessor. The grid is just this large, so all its threads run from the start."""
+
+inlined: Callable[[Any], Any] = cuda.jit(device=True, inline="always")
+
+if SIMULATED:
+    warnings.filterwarnings("ignore", "overflow encountered", RuntimeWarning, r"beggar\.kernels")
+    make_burst = thread.computed_burst
+    any_in_warp = inlined(lambda flag: flag)
+
+    def compile_for(kernel: Callable[..., None], *arguments: Any) -> Any:
+        return cuda.jit(kernel)[2, THREADS]
+else:
+    from numba.cuda.extending import intrinsic
+
+    warnings.filterwarnings("ignore", "(?s).*Grid size")  # it is small only on a small GPU
+    make_burst = partial(thread.emitted_burst, intrinsic=intrinsic)
+    any_in_warp = inlined(lambda flag: cuda.any_sync(0xFFFFFFFF, flag))
+
+    def compile_for(kernel: Callable[..., None], *arguments: Any) -> Any:
+        """A launcher for arguments of these types."""
+        blocks = RESIDENT_BLOCKS * cuda.get_current_device().MULTIPROCESSOR_COUNT
+        compiled = cuda.jit(launch_bounds=(THREADS, RESIDENT_BLOCKS))(kernel)
+        return compiled.specialize(*arguments)[blocks, THREADS]

@@ -1,0 +1,67 @@
+"""Playing on the GPU: any vector kernel, and the hand-over from one to the other."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import cuda
+
+from beggar.kernels.arrays import signed
+from beggar.kernels.gpu.compiler import THREADS, any_in_warp, inlined, make_burst
+from beggar.kernels.vector import packed, planes
+from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
+from beggar.kernels.vector.packed import PLAYING, Hand
+
+COUNTERS = 3
+PASSED, REACHED, LISTED = range(COUNTERS)
+"""A launch's counters: games that each pass dealt with, and the lengths of two lists."""
+
+
+@inlined
+def _next_game(taken: Any) -> Any:
+    """Blocks own stripes of the games, so that no counter is shared by the whole device."""
+    ticket = np.int64(cuda.atomic.add(taken, 0, 1))
+    return (ticket // THREADS * cuda.gridDim.x + cuda.blockIdx.x) * THREADS + ticket % THREADS
+
+
+@cache
+def player(kernel: VectorKernel) -> Callable[..., None]:
+    burst, no_game = make_burst(kernel), (np.uint32(NEW_GAME),) * kernel.state_words
+    result_words, first_result = kernel.result_words, kernel.state_words - kernel.result_words
+
+    def play(starts: Any, results: Any, counters: Any, games: int) -> None:
+        """Each thread takes a new deal when its game ends, so a long game holds up no other."""
+        taken = cuda.shared.array(1, np.int32)
+        if cuda.threadIdx.x == 0:
+            taken[0] = 0
+        cuda.syncthreads()
+        state, game, finished = no_game, _next_game(taken), 0
+        # The vote brings a warp together for every burst. A thread with no game left plays along.
+        while any_in_warp(game < games):
+            state = burst(state, starts, min(game, games - 1))
+            if state[-1] != PLAYING and game < games:
+                for field in range(result_words):
+                    results[field, game] = state[first_result + field]
+                game, finished = _next_game(taken), finished + 1
+        cuda.atomic.add(counters, PASSED, finished)
+
+    return play
+
+
+def hand_over(stops: Any, cards: int, starts: Any, games: int) -> None:
+    """`planes.hand_over`."""
+    for game in range(cuda.grid(1), games, cuda.gridsize(1)):
+        mask, low, high = planes.penalty_cards(stops, game, cards)
+        left, ranks, penalties = mask, 0, signed(cuda.popc(mask))
+        for nth in range(penalties):
+            left, ranks = planes.queue_next(left, low, high, ranks, nth)
+        size = planes.leader_size(stops, game)
+        in_first = penalties - signed(cuda.popc(mask >> size))
+        packed.write(starts, game, Hand(mask, ranks, cards, penalties), size, in_first)
+
+
+def join_results(stops: Any, cards: int, finals: Any, games: int) -> None:
+    """`planes.join_results`."""
+    for game in range(cuda.grid(1), games, cuda.gridsize(1)):
+        finals[game] = planes.whole_result(stops, game, signed(finals[game]), cards)
