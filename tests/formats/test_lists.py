@@ -43,6 +43,7 @@ LISTS = {
     "ranks": " ".join(LONG).replace("-", "7") + ",{0}",
     "words": f"Nessler (2022): {LONG} - {{1}},344 cards, 1,164 tricks; player 2 wins",
     "words first": f"{LONG} tricks: 1164 turns: {{0}}",
+    "a numbered sentence": f"Line 1: {LONG} takes {{0}} cards.",
     "a sentence": f"A game of {{0}} cards is {LONG}.",
     "name and year": f"Nessler,2022,{LONG},{{0}},1164",
     "named total": f"total best,{LONG},{{0}}",
@@ -60,9 +61,10 @@ LISTS = {
     "empty cell": f"by          period  cards  deal\nR. Nessler           {{0}}  {LONG}",
     "markdown": f"| By | Deal | Cards |\n|---|---|---|\n| Nessler | `{LONG}` | {{0}} |",
     "cell of two lines": f'deal,note,cards\n{LONG},"a, ""b""\nc",{{0}}',
+    "such a cell first": f'note,deal,cards\n"a\nb",{LONG},{{0}}',
     "json": f'{{{{"found": [{{{{"deal": "{LONG}", "cards": {{0}}}}}}]}}}}',
     "json row": f'[["{A}", "{B}", {{0}}, 1164]]',
-    "json of other keys": f'[{{{{"start": "{LONG}", "turns": {{0}}}}}}]',
+    "json of other keys": f'[{{{{"start": "{LONG}", "stats": {{{{"turns": {{0}}}}}}}}}}]',
 }
 
 
@@ -99,17 +101,18 @@ def test_the_report_says_how_the_file_was_read(beggar, verify):
         f"{LONG} 8344 cards\n9000 cards",
         f"{LONG}\n\nA note\n\n9000 cards",
         f"{LONG}\n8344 1164",
+        f"{LONG}\n{LONG.replace('-', 'o')} 8344 cards",
         f"{LONG}\n\nA note\n\nIt never ends",
         f"deal,cards\n{LONG},8344\n,9000",
         f"by,deal,cards\nAnn,{LONG},8344\nBob,lost,9000",
         f'[{{"deal": "{LONG}"}},\n{{"cards": 9000}}]',
     ],
 )
-def test_a_claim_without_a_deal_is_no_success(beggar, verify, text):
+def test_a_line_that_was_not_checked_is_no_success(beggar, verify, text):
     run = verify(text)
     assert (run.code, run.json["failed"], run.json["unchecked"]) == (1, 0, 1)
     assert skipped(run)[-1] == text.count("\n") + 1
-    assert "1 claim NOT CHECKED" in beggar("verify", "-", stdin=text).out
+    assert "1 line NOT CHECKED" in beggar("verify", "-", stdin=text).out
 
 
 def test_short_first_rows_are_not_titles(verify):

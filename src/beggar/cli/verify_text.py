@@ -106,8 +106,8 @@ def _unused(summary: Summary) -> str:
 def _unchecked(summary: Summary) -> str:
     first = next(each.line.number for each in summary.first_skipped if each.unchecked)
     return (
-        f"{counted(summary.unchecked, 'claim')} NOT CHECKED for want of a deal, the first on line "
-        f"{first}: put each beside its deal, or start its line with #."
+        f"{counted(summary.unchecked, 'line')} NOT CHECKED, the first at {first}: put each claim "
+        "beside a deal that can be read, or start its line with #."
     )
 
 

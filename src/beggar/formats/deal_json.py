@@ -79,11 +79,11 @@ def _entries(data: Any, shared: dict[str, Any], size: int) -> Iterator[dict[str,
             inner = (item for items in keys.values() if isinstance(items, list) for item in items)
             games = [item for item in inner if isinstance(item, dict) and "deal" in item]
             yield from _entries(games, shared, size)
-        elif _is_one_row(list(keys.values()), size):
-            yield json.dumps(shared | keys, ensure_ascii=False)
         else:
-            for value in keys.values():
-                yield from _entries(value, shared, size)
+            found = [entry for value in keys.values() for entry in _entries(value, shared, size)]
+            plain = [value for value in keys.values() if not isinstance(value, dict)]
+            is_row = all(isinstance(entry, str) for entry in found) and _is_one_row(plain, size)
+            yield from [json.dumps(shared | keys, ensure_ascii=False)] if is_row else found
     elif _is_one_row(data if isinstance(data, list) else [data], size):
         yield json.dumps(data, ensure_ascii=False)
     elif isinstance(data, list):

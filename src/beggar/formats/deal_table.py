@@ -8,6 +8,7 @@ from functools import lru_cache
 from beggar.errors import BeggarError
 from beggar.formats.claims import COUNTS, Claim, Said, field_of, read_claim
 from beggar.formats.deal_scan import CARD, is_deal, quick_deal
+from beggar.formats.notation import MAX_TEXT
 from beggar.formats.reading import REMEMBERED, Line, Reading, Row
 from beggar.game.rules import MAX_CARDS
 
@@ -50,7 +51,7 @@ def _headers(text: str) -> Iterator[tuple[list[str], str]]:
 
 
 def table_under(line: Line, reading: Reading) -> "Table | None":
-    """A line is a header if a row below fits it, or if it is nothing but known titles."""
+    """A line is a header if a row below fits it, or if its known titles leave no doubt."""
     for titles, delimiter in _headers(line.text):
         table = Table(titles, reading, _SPACED if delimiter in _SPACED else [delimiter], line.text)
         for row in reading.peek(_FIRST_ROW_WITHIN):
@@ -58,7 +59,7 @@ def table_under(line: Line, reading: Reading) -> "Table | None":
                 return table
             if any(_headers(row.text)):
                 break
-        if all(map(_is_title, titles)):
+        if sum(map(_is_title, titles)) >= (len(titles) if delimiter in _SPACED else 2):
             return table
     return None
 
@@ -109,9 +110,10 @@ class Table:
 
     def row(self, text: str) -> Row | None:
         """None if the line has no deal where the table has its own."""
+        text = self._closed(text) if '"' in text else text
         if not self._hands and not self.fit(text):
             return None
-        cells = self._cells(self._closed(text) if '"' in text else text, self._delimiters[0])
+        cells = self._cells(text, self._delimiters[0])
         if len(cells) != len(self._titles):
             if self._delimiters[0] in _SPACED or not is_deal(cells[self._hands[0]]):
                 return None
@@ -154,9 +156,14 @@ class Table:
         delimiter = self._delimiters[0]
         while text.count('"') % 2 and re.search(rf'(?:^|[{delimiter}]) *+"(?:[^"]|"")*+$', text):
             more = self._reading.take()
-            if not more or any(map(quick_deal, more.text.split(delimiter))):
+            text += " " + more.text if more else ""
+            # A second deal shows that the cell has run into the next row.
+            if (
+                not more
+                or len(text) > MAX_TEXT
+                or sum(map(is_deal, text.split(delimiter))) > max(len(self._hands), 1)
+            ):
                 raise BeggarError("a quotation mark is never closed: close or remove it")
-            text += " " + more.text
         return text
 
     def _cards_below(self) -> list[list[str]]:

@@ -12,12 +12,15 @@ from beggar.formats.reading import Line, Reading, Row
 COMMENT = re.compile(
     r'\s*"?(#(?![0-9]|n/a)|//)'
     r"|Check:  | *beggar search "  # a command that we print
-    r"|Lines? [0-9].*\.$|Read as |Not checked|  line [0-9]+:"  # a remark of verify itself
+    r"|Read as |Not checked: |  line [0-9]+: '"  # the rest are the remarks of verify itself
+    r"|Lines? [0-9][^/]*\b(as claimed|merges with|would be number|into a cycle)\b"
 )
 _SUMMARY = re.compile(r"\W*(?i:mean|median|average)\b|(Best|Record|Tail|Loops|Any cycle|Found):?  ")
 """Counts of all the deals together, such as our searches and simulations print."""
 _TOTAL = re.compile(r"\W*((grand )?totals?|sum)\b", re.IGNORECASE)
 _NUMBERS = re.compile(r'(?!\W*(19|20)[0-9][0-9]\W*$)[\s,;|"0-9]+')
+_MISTYPED = re.compile(r"(?:[JQKA][^\sJQKA]*+){8}")
+"""A deal with some other sign for its ordinary cards."""
 _VERDICT = re.compile(
     r"(?i)^\W*(never |loop )?\w+\W*$|(: ?|=|\b(is|be|it|this|deal|game) )[\w ]{,14}\W*$"
 )
@@ -29,7 +32,7 @@ _FAR = 2
 class Skipped(NamedTuple):
     line: Line
     unchecked: bool = False
-    """It looks like a claim."""
+    """It looks like a claim or a deal."""
     claim: Claim = Claim()
     """What it would say of a deal nearby."""
 
@@ -48,7 +51,7 @@ def remark(line: Line, reading: Reading, in_columns: bool = False) -> Skipped:
     if claim.rules:
         reading.setting = {"rules": claim.rules, "deck": claim.deck}
     bare = _NUMBERS.fullmatch(line.text) or (in_columns and not _TOTAL.match(line.text))
-    return Skipped(line, claim.is_made or bool(bare), claim)
+    return Skipped(line, claim.is_made or bool(bare or _MISTYPED.search(line.text)), claim)
 
 
 def with_claims_around(items: Iterator[Row | Skipped]) -> Iterator[Row | Skipped]:
@@ -81,7 +84,7 @@ def _give(skipped: Skipped, rows: list[Row | None], downwards: dict[bool, bool])
     the next paragraph. Rules need not, since they hold for all the deals below them anyway.
     """
     said = {name: part for name, part in skipped.claim._asdict().items() if part is not None}
-    if not said:
+    if not said or _MISTYPED.search(skipped.line.text):
         return False
     is_count, here = skipped.claim.is_made, skipped.line.paragraph
     down = downwards.setdefault(is_count, rows[0] is None)

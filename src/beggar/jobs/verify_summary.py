@@ -41,7 +41,7 @@ class Summary:
     """With the catalogue."""
     skipped: int = 0
     unchecked: int = 0
-    """Skipped lines that look like claims."""
+    """Skipped lines that look like claims or deals."""
     odd: int = 0
     """Deals without the full deck."""
     first_odd: Result | None = None
