@@ -21,12 +21,15 @@ _WORD = re.compile(
 )
 _SIGN = re.compile(SIGN, re.IGNORECASE)
 _LONG = re.compile(r"(?=.*00)(?:[-/]?[0-9]){16,}-?|(?=.*[JQKjqk])(?i:[0-9TJQKAXSHDC♠-♧/]){20,}")
+"""A long run of digits, or of ranks and suits."""
 _SHORT = re.compile(
     rf"(?=.*[-./ ,])(?=.*[JQKAX]){SIGN}+|(?=.*[JQKAX])(?=.*[\s,;/])(?:{CARD}[\s,;\"'/]*)++"
     r"|(?!20..-)[0-5]{2,}(?:[-/][0-5]{2,})+|[0-5]{12,}",
     re.IGNORECASE,
 )
+"""A few cards in any notation, though not a span of years."""
 _PIECE = re.compile(rf"(?=.*[-.\u2013\u2014]){SIGN}{{2,}}|{_SHORT.pattern}", re.IGNORECASE)
+"""Those, or ordinary cards alone."""
 
 # The bounds keep a quick deal within MAX_CARDS.
 _OURS = re.compile(rf"[{RANKS}]{{1,260}}/[{RANKS}]{{1,260}}")

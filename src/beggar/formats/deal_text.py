@@ -3,6 +3,7 @@
 import csv
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from beggar.errors import BeggarError
 from beggar.formats.claims import NOTHING, Claim, Said, folded, said_in_words
@@ -21,10 +22,19 @@ _ROW_NUMBER = re.compile(r"\W*?(?P<listed>#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<al
 _NO_GAME_IS_LONGER = 10**6
 
 
+class _Part(NamedTuple):
+    """One line of a deal that takes several."""
+
+    text: str
+    seat: str | None
+    size: int
+
+
 class FreeText:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._size = reading, reading.deck.size
         self._whole = re.compile(rf"[-\w./]{{{self._size}}}|[-\w]/[-\w].*[0-9]")
+        """A line that cannot be part of a longer deal: it has a deck's worth, or counts."""
         self._numbered: bool | None = None
         """Whether a number before a deal only names its row. The first such number tells."""
         self._claim = lru_cache(REMEMBERED)(self._read_claim)
@@ -43,40 +53,52 @@ class FreeText:
         row = reading.row(cut.deal, claim, line.paragraph)
         return row._replace(uva=True) if uva else row
 
-    def _read_part(self, text: str) -> tuple[str | None, str, int]:
-        """A line's seat, its cards and their number, which is 0 unless it is part of a deal."""
-        if part := _LABELLED.search(text):
-            seat, cards = part["seat"], part["cards"].strip()
+    def _read_part(self, text: str) -> _Part | None:
+        """The cards of a line, if they may be part of a deal and no claim is lost with the rest."""
+        seat = None
+        if labelled := _LABELLED.search(text):
+            seat, cards = labelled["seat"], labelled["cards"].strip()
         elif _ONLY_CARDS.fullmatch(text):
-            seat, cards = None, text.strip()
+            cards = text.strip()
         elif (cut := find_deal(text)) and not re.search("[0-9]", cut.before + cut.after):
-            seat, cards = None, cut.deal
+            cards = "" if said_in_words(cut.before + cut.after) else cut.deal
         else:
-            return None, "", 0
-        count = count_cards(cards)
-        whole = count >= self._size or (seat and "/" in cards)
-        return seat, cards, 0 if whole else count
+            return None
+        size = count_cards(cards)
+        is_part = 0 < size < self._size and not (seat and "/" in cards)
+        return _Part(text if seat else cards, seat, size) if is_part else None
+
+    def _parts(self, first: _Part) -> list[_Part]:
+        """Hands with a label each, or else lines without one until they add up to the deck."""
+        parts = [first]
+        for line in self._reading.peek(MAX_PLAYERS):
+            if not first.seat and sum(part.size for part in parts) >= self._size:
+                break
+            below = self._part(line.text)
+            if not below or bool(below.seat) != bool(first.seat):
+                break
+            if below.seat and below.seat in (part.seat for part in parts):
+                break
+            parts.append(below)
+        return parts
 
     def _over_lines(self, text: str) -> Cut | None:
-        """A deal that goes on below: hands with a label each, or lines that add up to the deck."""
-        seat, cards, count = self._part(text)
-        texts, seats = [text if seat else cards], {seat}
-        while count and (seat or count < self._size) and len(texts) <= MAX_PLAYERS:
-            below = self._reading.peek(len(texts))[len(texts) - 1 :]
-            label, cards, more = self._part(below[0].text if below else "")
-            if not more or (label in seats if seat else label) or (seat and not label):
-                break
-            texts.append(below[0].text if seat else cards)
-            seats, count = seats | {label}, count + more
-        if UVA_LINE.fullmatch(text.strip()) and (len(texts), count) != (4, 52):
+        """Take the lines below that go on with this one's deal."""
+        if not (first := self._part(text)):
+            return None
+        parts = self._parts(first)
+        if UVA_LINE.fullmatch(first.text) and [part.size for part in parts] != [13] * 4:
             raise BeggarError("a UVa deck is four lines of 13 cards: complete this one")
-        if sum("/" in text.strip("/ ") for text in texts) > 1:
+        joined = "\n".join(part.text for part in parts)
+        if first.seat:
+            cut = find_deal(joined, self._size)
+        else:
+            short_deals = sum("/" in part.text.strip("/ ") for part in parts) > 1
+            is_deck = sum(part.size for part in parts) == self._size and not short_deals
+            cut = Cut("", joined, "") if is_deck else None
+        if not cut or "\n" not in cut.deal:
             return None
-        joined = "\n".join(texts)
-        cut = find_deal(joined, self._size) if seat else Cut("", joined, "")
-        if not cut or "\n" not in cut.deal or not (seat or count == self._size):
-            return None
-        for _ in texts[1:]:
+        for _ in parts[1:]:
             self._reading.take()
         return cut
 

@@ -15,7 +15,9 @@ COMMENT = re.compile(
     r"|Read as |Not checked: |  line [0-9]+: '"  # the rest are the remarks of verify itself
     r"|Lines? [0-9][^/]*\b(as claimed|merges with|would be number|into a cycle)\b"
 )
-_SUMMARY = re.compile(r"\W*(?i:mean|median|average)\b|(Best|Record|Tail|Loops|Any cycle|Found):?  ")
+_SUMMARY = re.compile(
+    r"\W*(?i:mean|median|average)\b|(Best|Record|Spread|Tail|Loops|Any cycle|Found):?  "
+)
 """Counts of all the deals together, such as our searches and simulations print."""
 _TOTAL = re.compile(r"\W*((grand )?totals?|sum)\b", re.IGNORECASE)
 _NUMBERS = re.compile(r'(?!\W*(19|20)[0-9][0-9]\W*$)[\s,;|"0-9]+')
