@@ -50,6 +50,20 @@ def test_python_examples(page, tmp_path, monkeypatch):
     assert outcome.attempted > 0 == outcome.failed
 
 
+def test_the_notebook_runs_and_shows_its_graphs_and_tables(tmp_path):
+    nbclient, nbformat, _, _ = map(
+        pytest.importorskip, ("nbclient", "nbformat", "ipykernel", "pandas")
+    )
+    notebook = nbformat.read(ROOT / "docs/notebook.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=tmp_path)
+    for cell in notebook.cells:
+        shown = [kind for output in cell.get("outputs", ()) for kind in output.get("data", ())]
+        if cell.cell_type == "code":
+            last_line = cell.source.splitlines()[-1]
+            assert shown.count("image/png") == last_line.startswith("plot."), cell.source
+            assert ("text/html" in shown) == ("to_pandas" in last_line), cell.source
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))

@@ -19,6 +19,7 @@ from beggar.kernels.dealing import paired
 from beggar.kernels.dealing.streams import Ordered, Paired, Shuffled
 from beggar.kernels.outcomes import UNSETTLED
 from beggar.kernels.rules import kernel_rules
+from beggar.kernels.tally import Counting
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.burst import NEW_GAME
@@ -79,7 +80,7 @@ def test_every_kernel_compiles_and_links_as_a_real_launch_would():
     done = subprocess.run(line, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     dealing = {"deal_packed", "deal_planes", "deal_ordered", "deal_paired"}
-    rest = {"play", "hand_over", "join_results", "tally", "select", "screen"}
+    rest = {"play", "hand_over", "join_results", "tally", "count_holdings", "select", "screen"}
     assert set(done.stdout.split()) == dealing | rest
 
 
@@ -116,7 +117,7 @@ def tally_with_a_game_left_out():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(device.Device, "_launch", lossy)
-        Cuda().tally(Shuffled(STANDARD, 2, 1), 0, 5)
+        Cuda().tally(Shuffled(STANDARD, 2, 1), Counting(), 0, 5)
 
 
 @needs_cuda
@@ -148,13 +149,14 @@ HUGE = get_rules(deck="J=3,Q=3,K=3,A=2,-=33")
     ],
 )
 def test_tallies_equal_those_of_the_cpu(on_gpu, deals, first, games):
-    expected = Cpu().tally(deals, first, games)
-    assert on_gpu(Cuda().tally, deals, first, games).to_json() == expected.to_json()
+    for counting in (Counting(), Counting("tricks", odds=True)):
+        expected = Cpu().tally(deals, counting, first, games)
+        assert on_gpu(Cuda().tally, deals, counting, first, games).to_json() == expected.to_json()
 
 
 def test_the_tallies_above_reach_the_limits():
     assert 5e14 < HUGE.deck.deals <= 1e15
-    assert Cpu().tally(Ordered(get_rules(deck="J=3,-=6"), 3), 0, 84).loops
+    assert Cpu().tally(Ordered(get_rules(deck="J=3,-=6"), 3), Counting(), 0, 84).loops
 
 
 @needs_cuda

@@ -15,7 +15,7 @@ longest = partial(search, "longest", keep=5, seed=4)
 # Each runs to several tasks, and ends within one.
 LARGE = {
     "simulate": partial(simulate, 3_000_001, seed=1),
-    "simulate kingplayer": partial(simulate, 600_000, "kingplayer", seed=2),
+    "simulate kingplayer": partial(simulate, 600_000, "kingplayer", by="tricks", odds=True, seed=2),
     "three players": partial(simulate, 150_000, players=3, seed=3),
     "enumerate": partial(enumerate_deals, "J=3,Q=2,-=22"),
     "random": partial(longest, strategy="random", games=2_200_000),
@@ -31,7 +31,7 @@ CPU_ONLY = {
 SMALL = {
     "small simulate": partial(simulate, 100, seed=1),
     "small table": partial(longest, deck="J=2,Q=1,-=9", players=4, strategy="random", games=100),
-    "small enumerate": partial(enumerate_deals, "J=3,-=11"),
+    "small enumerate": partial(enumerate_deals, "J=3,-=11", by="tricks", odds=True),
     "small random": partial(longest, deck="J=3,-=11", strategy="random", games=1200),
     "small backward": partial(
         longest, "kingplayer", deck="J=2,Q=2,-=9", strategy="backward", games=300

@@ -1,8 +1,10 @@
 """`simulate` and `enumerate`."""
 
 import math
+import shutil
 import statistics
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -64,7 +66,7 @@ def test_a_timed_simulation_resumes_from_its_store_with_its_seed(beggar, tmp_pat
     games = timed.json["games"] + 1000
     assert simulate(games, store=store) == simulate(games, seed=first["seed"])
     assert beggar("simulate", "--players", 3, "--store", store).refused("beggar simulate --seed")
-    assert beggar("simulate", "--players", "2-3", "--store", store).refused("one number")
+    assert beggar("simulate", "--players", "2-3", "--store", store).refused("without a range")
 
 
 def test_gentilinis_deck(beggar):
@@ -119,6 +121,15 @@ def test_an_enumeration_resumes(tmp_path):
     whole = enumerate_deals(deck, store=store, progress=told.append)
     assert 0 < part.games < told[0]
     assert whole == enumerate_deals(deck) == enumerate_deals(deck, store=store)
+
+
+def test_an_enumeration_begun_in_format_1_resumes(tmp_path):
+    """The first release wrote this store, and was stopped after its first task."""
+    store = shutil.copy(Path(__file__).with_name("enumeration-format-1.db"), tmp_path)
+    told = []
+    resumed = enumerate_deals("J=2,Q=2,K=1,-=16", store=store, progress=told.append)
+    assert resumed == enumerate_deals("J=2,Q=2,K=1,-=16")
+    assert min(told) > 2**18
 
 
 @pytest.mark.parametrize(

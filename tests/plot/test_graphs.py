@@ -128,11 +128,13 @@ def test_the_same_svg_whatever_the_users_settings(tmp_path):
 
 
 def test_every_graph_ignores_latex_and_shows_in_a_notebook():
-    result = library.simulate(300, seed=1)
+    result = library.simulate(300, seed=1, odds=True)
     drawn = {
         "distribution": result,
         "players": [result],
         "decks": [result],
+        "odds": result,
+        "search": searched("longest", "cards", Milestone(5, 60.0, 300)),
     }
     with matplotlib.rc_context({"text.usetex": True}):
         for kind, subject in drawn.items():

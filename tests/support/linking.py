@@ -14,6 +14,7 @@ from numba.cuda.cudadrv import devices
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
 from beggar.kernels.dealing.streams import Ordered, Paired, Shuffled
 from beggar.kernels.gpu import dealing, device
+from beggar.kernels.tally import Counting
 
 GPU = SimpleNamespace(compute_capability=device.OLDEST_DEVICE, MULTIPROCESSOR_COUNT=1, id=0)
 
@@ -59,7 +60,8 @@ def main():
         Paired(STANDARD, 2, 1),
     ):
         gpu.play(deals, dealing.prepare(deals, 0, 5), 5)
-    for reduce in (lambda: gpu.tally(0), lambda: gpu.sift("cards", 100, 0, 5, 200)):
+    counting = Counting(odds=True)
+    for reduce in (lambda: gpu.tally(counting, 0), lambda: gpu.sift("cards", 100, 0, 5, 200)):
         with suppress(RuntimeError):  # that nothing was counted, since nothing ran
             reduce()
 

@@ -16,7 +16,7 @@ from beggar.kernels.outcomes import ENDLESS
 
 if TYPE_CHECKING:
     from beggar.kernels.dealing.streams import Deals
-    from beggar.kernels.tally import Tally
+    from beggar.kernels.tally import Counting, Tally
 
 Result = TypeVar("Result")
 Stop = Callable[[], bool]
@@ -102,7 +102,7 @@ class Processor(ABC):
         """How many games make one call of `tally` or `sift` worth its cost."""
 
     @abstractmethod
-    def tally(self, deals: Deals, first: int, games: int) -> Tally:
+    def tally(self, deals: Deals, counting: Counting, first: int, games: int) -> Tally:
         """Sum up the games from index `first` on."""
 
     @abstractmethod

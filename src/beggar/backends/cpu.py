@@ -10,7 +10,7 @@ from beggar.kernels.backward.packed_walk import line_lengths
 from beggar.kernels.dealing.streams import Deals, Paired
 from beggar.kernels.outcomes import ENDLESS, Outcomes, lengths_of
 from beggar.kernels.rules import kernel_rules
-from beggar.kernels.tally import Tally
+from beggar.kernels.tally import Counting, Tally, holdings_of
 
 _CHUNKS_AT_ONCE = 4
 
@@ -19,10 +19,14 @@ class Cpu(Processor):
     def games_at_once(self, deals: Deals) -> int:
         return _CHUNKS_AT_ONCE * batch.chunk_size(deals.rules, deals.players)
 
-    def tally(self, deals: Deals, first: int, games: int) -> Tally:
+    def tally(self, deals: Deals, counting: Counting, first: int, games: int) -> Tally:
         tally = Tally.empty(deals.players)
         for start, outcomes in _chunks(deals, first, games):
-            tally.add(Tally.of(outcomes, start, deals.players))
+            part = Tally.of(outcomes, start, deals.players, counting.by)
+            if counting.odds:
+                rows = deals.stretch(start, len(outcomes.winner))
+                part.holdings = holdings_of(rows, deals.hand_sizes[0], outcomes.winner)
+            tally.add(part)
         return tally
 
     def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> Sifted:

@@ -19,7 +19,7 @@ from beggar.kernels import batch
 from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import Outcomes, lengths_of
-from beggar.kernels.tally import MAX_LISTED_LOOPS, Tally
+from beggar.kernels.tally import MAX_LISTED_LOOPS, Counting, Tally, holdings_of
 from beggar.kernels.vector import any_players, packed
 
 if TYPE_CHECKING:
@@ -53,13 +53,16 @@ class Cuda(Processor):
     def games_at_once(self, deals: Deals) -> int:
         return LAUNCH if deals.is_packed else LAUNCH // 4
 
-    def tally(self, deals: Deals, first: int, games: int) -> Tally:
+    def tally(self, deals: Deals, counting: Counting, first: int, games: int) -> Tally:
         with _played(deals, first, games) as device:
-            total, listed = device.tally(first)
+            total, listed = device.tally(counting, first)
         if not len(listed.places):
             return total
         indices = listed.places + first
-        rest = Tally.of(_settled(deals, indices, listed.results), 0, deals.players)
+        outcomes = _settled(deals, indices, listed.results)
+        rest = Tally.of(outcomes, 0, deals.players, counting.by)
+        if counting.odds:
+            rest.holdings = holdings_of(deals.rows(indices), deals.hand_sizes[0], outcomes.winner)
         rest.loops = indices[rest.loops[:MAX_LISTED_LOOPS]].tolist()
         rest.shortest, rest.longest = (
             end and end._replace(game=int(indices[end.game]))

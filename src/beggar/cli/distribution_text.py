@@ -125,9 +125,7 @@ def _bar(share: float) -> str:
     return _EIGHTHS[8] * whole + _EIGHTHS[part]
 
 
-def compare(
-    results: Sequence[Distribution], varied: str = "players", independent: bool = False
-) -> str:
+def compare(results: Sequence[Distribution], varied: str, independent: bool) -> str:
     """A row for each result, led by what is `varied`: ``"players"`` or ``"deck"``."""
     first = results[0]
     fixed = f"deck {first.rules.deck}" if varied == "players" else f"{first.players} players"

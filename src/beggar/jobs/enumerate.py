@@ -8,11 +8,11 @@ from beggar.backends.base import Stop, never
 from beggar.backends.choice import Hardware
 from beggar.errors import BeggarError
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
-from beggar.jobs.saving import StoreFile, carry_out
-from beggar.jobs.tallying import Progress, Tallying, distribution_of, telling_games
+from beggar.jobs.saving import StoreFile
+from beggar.jobs.tallying import Progress, measure, tally_settings
 from beggar.kernels.dealing.streams import Ordered
 from beggar.results.distribution import Distribution
-from beggar.results.runs import Run, SavedRun, Settings
+from beggar.results.runs import Run, SavedRun
 from beggar.results.store import Store
 
 MAX_DEALS = 10**15
@@ -32,6 +32,8 @@ def enumerate_deals(
     rules: Rules | str = STANDARD,
     *,
     players: int = 2,
+    by: str = "cards",
+    odds: bool = False,
     store: StoreFile = None,
     workers: int | None = None,
     client: Any = None,
@@ -43,19 +45,19 @@ def enumerate_deals(
 
     Args:
         deck: The cards, as in ``"J=2,Q=2,K=2,-=14"``.
-        rules, players, store, workers, client, backend, progress, stop: As for `simulate`.
+        rules, players, by, odds, store, workers, client, backend, progress, stop: As for
+            `simulate`.
     """
     rules = get_rules(rules, deck)
     check_enumerable(rules.deck)
     players = len(rules.deck.hand_sizes(players))
+    settings = tally_settings("enumerate", rules, players, by, odds)
     check_callbacks(progress, stop)
     hardware = Hardware(backend, workers, client)
     hardware.processor.check_game(rules, players)
 
-    def begin(kept: Store | None) -> Tallying:
-        settings = Settings("enumerate", rules, players)
+    def begin(kept: Store | None) -> tuple[SavedRun, Ordered]:
         saved = (kept and kept.resume(settings, None)) or SavedRun(Run(settings, None))
-        return Tallying(saved, Ordered(rules, players), rules.deck.deals)
+        return saved, Ordered(rules, players)
 
-    report = telling_games(progress)
-    return distribution_of(carry_out(begin, hardware, store, math.inf, stop, report))
+    return measure(begin, rules.deck.deals, hardware, store, math.inf, stop, progress)

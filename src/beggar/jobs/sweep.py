@@ -1,11 +1,12 @@
-"""One simulation for each number of players."""
+"""One simulation for each number of players, or for each deck."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from beggar.backends.base import Stop, never
 from beggar.backends.choice import PROCESSORS
-from beggar.game.rules import Rules
+from beggar.game.rules import Deck, Rules, get_rules
+from beggar.game.shuffle import SEED_LIMIT, get_seed, stream_key
 from beggar.jobs.saving import get_time_allowed
 from beggar.jobs.simulate import simulate
 from beggar.kernels.clock import playing_clock
@@ -20,28 +21,39 @@ def sweep(
     counts: Sequence[int],
     seed: int | None,
     *,
+    decks: Sequence[Deck] | None = None,
+    independent: bool = False,
     seconds: float | None = None,
     progress: Callable[[int], None] = lambda _: None,
     stop: Stop = never,
     **where: Any,
 ) -> Iterator[Distribution]:
-    """Simulate with each count of players, from one seed. After a stop the last may be short.
+    """Simulate a row for each deck and count of players. After a stop the last may be short.
 
-    The counts share the `seconds` equally. `progress` is told the games so far, over all counts.
+    The rows share the `seconds` equally, and unless they are `independent`, the seed too.
+    `progress` is told the games so far, over all rows.
     """
-    for players in counts:
-        rules.deck.hand_sizes(players)
-        PROCESSORS[where.get("backend", "cpu")].check_game(rules, players)
+    rows = [(get_rules(rules, deck), count) for deck in decks or [rules.deck] for count in counts]
+    for its_rules, players in rows:
+        its_rules.deck.hand_sizes(players)
+        PROCESSORS[where.get("backend", "cpu")].check_game(its_rules, players)
     deadline, played = playing_clock() + get_time_allowed(seconds), 0
 
     def report(done: int) -> None:
         progress(played + done)
 
     shared: dict[str, Any] = {"progress": report, "stop": stop, **where}
-    for number, players in enumerate(counts):
-        share = max(deadline - playing_clock(), _MOMENT) / (len(counts) - number)
-        result = simulate(games, rules, players=players, seed=seed, seconds=share, **shared)
+    for number, (its_rules, players) in enumerate(rows):
+        share = max(deadline - playing_clock(), _MOMENT) / (len(rows) - number)
+        result = simulate(games, its_rules, players=players, seed=seed, seconds=share, **shared)
         yield result
         if stop() or playing_clock() > deadline:
             return
         seed, played = result.seed, played + result.games
+        if independent:
+            seed = _unrelated(get_seed(seed))
+
+
+def _unrelated(seed: int) -> int:
+    """Not just the next one, or two runs from neighbouring seeds would share their shuffles."""
+    return stream_key(seed, 0) % SEED_LIMIT

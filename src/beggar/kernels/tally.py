@@ -2,22 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from beggar.kernels.arrays import Counts
+from beggar.game.rules import RANKS
+from beggar.kernels.arrays import Cards, Counts
 from beggar.kernels.jit import kernel
 from beggar.kernels.outcomes import LOOP, Outcomes
 
 MAX_LISTED_LOOPS = 100_000
 
 
+_KINDS = len(RANKS)
+
+
+class Counting(NamedTuple):
+    """What a tally is asked for."""
+
+    by: str = "cards"
+    """The measure of a game's length: cards or tricks."""
+    odds: bool = False
+
+
 class Extreme(NamedTuple):
     """The shortest or the longest game."""
 
-    cards: int
+    length: int
     game: int
 
 
@@ -28,26 +40,33 @@ class Tally:
     wins: Counts
     """Loops first, then the wins of each seat."""
     histogram: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
-    """Finished games by their cards, up to the longest."""
-    tricks: int = 0
+    """Finished games by their length, up to the longest."""
+    other_total: int = 0
+    """Their tricks if the lengths are in cards, and otherwise their cards."""
     shortest: Extreme | None = None
     longest: Extreme | None = None
     loops: list[int] = field(default_factory=list)
     """The first indices that loop."""
+    holdings: Counts | None = None
+    """For the odds: a table like that of `new_holdings`."""
 
     @classmethod
     def empty(cls, players: int) -> Tally:
         return cls(np.zeros(players + 1, np.int64))
 
     @classmethod
-    def of(cls, outcomes: Outcomes, first: int, players: int) -> Tally:
+    def of(cls, outcomes: Outcomes, first: int, players: int, by: str = "cards") -> Tally:
         """Sum up the cards, tricks and winners of the games from index `first` on."""
+        cards, tricks, winner = outcomes
+        lengths, others = (cards, tricks) if by == "cards" else (tricks, cards)
         tally = cls.empty(players)
-        histogram, tally.tricks, shortest, longest = _count(outcomes, tally.wins)
+        histogram, tally.other_total, shortest, longest = _count(
+            lengths, others, winner, tally.wins
+        )
         if shortest >= 0:
             tally.histogram = histogram
-            tally.shortest = Extreme(int(outcomes.cards[shortest]), first + shortest)
-            tally.longest = Extreme(int(outcomes.cards[longest]), first + longest)
+            tally.shortest = Extreme(int(lengths[shortest]), first + shortest)
+            tally.longest = Extreme(int(lengths[longest]), first + longest)
         if tally.wins[LOOP]:
             tally.loops = [first + int(game) for game in np.flatnonzero(outcomes.winner == LOOP)]
         return tally
@@ -62,41 +81,78 @@ class Tally:
         self.histogram = longer.copy()
         self.histogram[: len(shorter)] += shorter
         self.wins = self.wins + later.wins
-        self.tricks += later.tricks
+        self.other_total += later.other_total
         ends = [end for one in (self, later) for end in (one.shortest, one.longest) if end]
         self.shortest = min(ends, default=None)
-        self.longest = min(ends, key=lambda end: (-end.cards, end.game), default=None)
+        self.longest = min(ends, key=lambda end: (-end.length, end.game), default=None)
         self.loops += later.loops[: MAX_LISTED_LOOPS - len(self.loops)]
+        if later.holdings is not None:
+            self.holdings = later.holdings + (0 if self.holdings is None else self.holdings)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"wins": self.wins.tolist(), "histogram": self.histogram.tolist()}
+        return {
+            "wins": self.wins.tolist(),
+            "histogram": self.histogram.tolist(),
+            "tricks": self.other_total,  # its name in the first stores, which were all by cards
+            "shortest": self.shortest,
+            "longest": self.longest,
+            "loops": self.loops.copy(),
+            "holdings": None if self.holdings is None else self.holdings.tolist(),
+        }
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Tally:
-        arrays: dict[str, Any] = {
-            name: np.array(saved[name], np.int64) for name in ("wins", "histogram")
-        }
-        ends: dict[str, Any] = {
-            name: saved[name] and Extreme(*saved[name]) for name in ("shortest", "longest")
-        }
-        return cls(**saved | arrays | ends)
+        return cls(
+            wins=np.array(saved["wins"], np.int64),
+            histogram=np.array(saved["histogram"], np.int64),
+            other_total=saved["tricks"],
+            shortest=saved["shortest"] and Extreme(*saved["shortest"]),
+            longest=saved["longest"] and Extreme(*saved["longest"]),
+            loops=list(saved["loops"]),
+            holdings=np.array(saved["holdings"], np.int64) if saved.get("holdings") else None,
+        )
 
 
 @kernel
-def _count(outcomes: Outcomes, wins: Counts) -> tuple[Counts, int, int, int]:
-    fewest, most, shortest, longest = 2**62, -1, -1, -1
-    for game in range(len(outcomes.cards)):
-        cards = outcomes.cards[game]
-        if (cards < fewest or cards > most) and outcomes.winner[game] != LOOP:
-            if cards < fewest:
-                fewest, shortest = cards, game
-            if cards > most:
-                most, longest = cards, game
+def _count(
+    lengths: Counts, others: Counts, winner: Counts, wins: Counts
+) -> tuple[Counts, int, int, int]:
+    least, most, shortest, longest = 2**62, -1, -1, -1
+    for game in range(len(lengths)):
+        length = lengths[game]
+        if (length < least or length > most) and winner[game] != LOOP:
+            if length < least:
+                least, shortest = length, game
+            if length > most:
+                most, longest = length, game
     histogram = np.zeros(most + 1, np.int64)
-    tricks = 0
-    for game in range(len(outcomes.cards)):
-        wins[np.uint64(outcomes.winner[game])] += 1
-        if outcomes.winner[game] != LOOP:
-            histogram[np.uint64(outcomes.cards[game])] += 1
-            tricks += outcomes.tricks[game]
-    return histogram, int(tricks), shortest, longest
+    other_total = 0
+    for game in range(len(lengths)):
+        wins[np.uint64(winner[game])] += 1
+        if winner[game] != LOOP:
+            histogram[np.uint64(lengths[game])] += 1
+            other_total += others[game]
+    return histogram, int(other_total), shortest, longest
+
+
+def new_holdings(hand: int) -> Counts:
+    """Games by a card's penalty, how many such player 1 was dealt, and whether they won."""
+    return np.zeros((_KINDS, hand + 1, 2), np.int64)
+
+
+def holdings_of(rows: Cards, hand: int, winner: Counts) -> Counts:
+    """`hand` is how many cards of each row are player 1's."""
+    holdings = new_holdings(hand)
+    _count_holdings(rows, hand, winner, holdings)
+    return holdings
+
+
+@kernel
+def _count_holdings(rows: Cards, hand: int, winner: Counts, holdings: Counts) -> None:
+    for game in range(len(rows)):
+        won = int(winner[game] == 1)
+        for penalty in range(_KINDS):
+            held = 0
+            for place in range(hand):
+                held += rows[game, place] == penalty
+            holdings[penalty, held, won] += 1

@@ -4,6 +4,7 @@ from beggar.plot import loading  # noqa: F401  (before anything else imports Mat
 from beggar.plot.canvas import save
 from beggar.plot.hands import game_figure
 from beggar.plot.lengths import distribution_figure
+from beggar.plot.odds import odds_figure
 from beggar.plot.progress import search_figure
 from beggar.plot.ranges import decks_figure, players_figure
 
@@ -11,6 +12,7 @@ __all__ = [
     "decks_figure",
     "distribution_figure",
     "game_figure",
+    "odds_figure",
     "players_figure",
     "save",
     "search_figure",

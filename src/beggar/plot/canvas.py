@@ -19,7 +19,7 @@ from beggar.plot.colours import GREY, INK
 from beggar.results.distribution import Distribution
 
 _UNDATED = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-_HEADING_INCHES = {"title": 0.12, "subtitle": 0.42, "deal": 0.66}
+_HEADING_INCHES = {"title": 0.12, "subtitle": 0.42, "cards": 0.66}
 """From the top of the figure to the top of each line."""
 _BELOW_HEADING = 0.3
 
@@ -41,11 +41,11 @@ class _Graph(Figure):
 
 
 def new_figure(
-    title: str, subtitle: str, panels: int = 1, height: float = 4.6, deal: str = "", **layout: Any
+    title: str, subtitle: str, panels: int = 1, height: float = 4.6, cards: str = "", **layout: Any
 ) -> tuple[Figure, list[Axes]]:
-    """A headline, a line of detail, perhaps a deal, and panels one above another."""
+    """A headline, a line of detail, perhaps some cards in a fixed-width font, and panels."""
     figure = _Graph(figsize=(10, height), dpi=120, facecolor="white")
-    heading = _HEADING_INCHES["deal" if deal else "subtitle"] + _BELOW_HEADING
+    heading = _HEADING_INCHES["cards" if cards else "subtitle"] + _BELOW_HEADING
     figure.set_layout_engine("constrained", rect=(0.005, 0.005, 0.98, 1 - heading / height))
 
     def write(line: str, text: str, **font: Any) -> None:
@@ -55,7 +55,7 @@ def new_figure(
 
     write("title", title, size=15, weight="bold", color=INK)
     write("subtitle", subtitle, size=10, color=GREY)
-    write("deal", deal, size=10, color=INK, family="monospace")
+    write("cards", cards, size=10, color=INK, family="monospace")
     axes = list(figure.subplots(panels, squeeze=False, **layout)[:, 0])
     for panel in axes:
         panel.spines[["top", "right"]].set_visible(False)

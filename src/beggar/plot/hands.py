@@ -36,7 +36,7 @@ def game_figure(game: Game | Deal | str) -> Figure:
         title = f"Player {game.winner} wins after {length}"
     size, deal = len(game.deal.cards), str(game.deal)
     shown = deal if len(deal) <= _LONGEST_DEAL_SHOWN else ""
-    figure, (panel,) = new_figure(title, setting(game.rules, game.deal.players), deal=shown)
+    figure, (panel,) = new_figure(title, setting(game.rules, game.deal.players), cards=shown)
     _draw_hands(panel, held, game.winner)
     panel.set(xlim=(0, len(held) - 1), xlabel="Cards played")
     panel.set(ylim=(0, size * 1.02), ylabel="Cards held")

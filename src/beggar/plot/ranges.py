@@ -37,9 +37,9 @@ def decks_figure(results: Sequence[Distribution]) -> Figure:
     else:
         places, cards = [deck.size for deck in decks], "cards"
     first = results[0]
-    detail = f"{first.rules} rules, {first.players} players, decks {decks[0]} to {decks[-1]}"
+    detail = f"{first.rules} rules, {first.players} players"
     title, axis = f"Game length by number of {cards}", f"{cards.capitalize()} in the deck"
-    return _range_figure(results, places, title, detail, axis)
+    return _range_figure(results, places, title, detail, axis, f"{decks[0]} to {decks[-1]}")
 
 
 def _check(results: Sequence[Distribution], varied: str) -> None:
@@ -52,11 +52,16 @@ def _check(results: Sequence[Distribution], varied: str) -> None:
 
 
 def _range_figure(
-    results: Sequence[Distribution], places: list[int], title: str, detail: str, axis: str
+    results: Sequence[Distribution],
+    places: list[int],
+    title: str,
+    detail: str,
+    axis: str,
+    decks: str = "",
 ) -> Figure:
     """Three panels, since on one scale the longest would flatten the others."""
     subtitle = f"{detail}, {_sample(results)}"
-    figure, panels = new_figure(title, subtitle, panels=3, height=7.6, sharex=True)
+    figure, panels = new_figure(title, subtitle, panels=3, height=7.6, cards=decks, sharex=True)
     lines: list[tuple[str, list[float | None], str]] = [
         ("Longest", [result.quantile(1) for result in results], RED),
         ("Mean", [result.mean for result in results], BLUE),

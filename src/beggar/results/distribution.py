@@ -3,14 +3,12 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from beggar.arguments import real_number
 from beggar.errors import BeggarError
 from beggar.formats.wording import counted
-from beggar.game.backward import cycle_positions, identity
 from beggar.game.deal import Deal
 from beggar.game.engine import Game
 from beggar.game.rules import Rules
@@ -67,10 +65,12 @@ class Distribution:
     infinite: tuple[Game, ...]
     """Looping deals: the first 10 of a simulation, or the first 100,000 of an enumeration."""
     seconds: float = field(compare=False)
+    cycles: dict[Deal, list[Game]] = field(default_factory=dict)
+    """The games of `infinite` by the cycle that they enter, which is known by its identity."""
     by: str = "cards"
     """What the lengths count: ``"cards"`` or ``"tricks"``."""
     cards: int | None = None
-    """In all finished games together; None where the histogram already says."""
+    """In all finished games together. It may be left out where the lengths are in cards."""
     odds: Odds | None = None
     """Player 1's wins by the cards dealt to them, if that was asked for."""
 
@@ -151,17 +151,6 @@ class Distribution:
         decay = fit_decay(games, sum(excess * n for excess, n in beyond.items()))
         return Tail(start, games / self.games, decay) if decay else None
 
-    @cached_property
-    def cycles(self) -> dict[Deal, list[Game]]:
-        """The games of `infinite` by the cycle that they enter, which is known by its identity."""
-        cycles: dict[Deal, list[Game]] = {}
-        cycle_of: dict[Deal, Deal] = {}  # so that each cycle is walked once, not once for each game
-        for game in self.infinite:
-            if game.last_position not in cycle_of:
-                cycle_of |= dict.fromkeys(cycle_positions(game), identity(game))
-            cycles.setdefault(cycle_of[game.last_position], []).append(game)
-        return cycles
-
     def to_json(self) -> dict[str, Any]:
         """The result as `beggar simulate --json` prints it."""
         tail = self.tail
@@ -186,7 +175,8 @@ class Distribution:
             "shortest": self.shortest.to_json(self.seed) if self.shortest else None,
             "longest": self.longest.to_json(self.seed) if self.longest else None,
             "infinite": [
-                game.to_json(self.seed) | {"cycle": cycle_of[game.deal]} for game in self.infinite
+                game.to_json(self.seed) | {"cycle": cycle_of.get(game.deal)}
+                for game in self.infinite
             ],
             "cycles": [_cycle_json(cycle, games) for cycle, games in self.cycles.items()],
             "histogram": {str(cards): games for cards, games in self.histogram.items()},

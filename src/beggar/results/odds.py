@@ -3,6 +3,9 @@
 import math
 from typing import Any, NamedTuple, TypeAlias
 
+from beggar.game.rules import ORDINARY, PENALTY, Deck
+from beggar.kernels.arrays import Counts
+
 ALL = "all"
 """Stands beside the ranks, for the penalty cards of every rank together."""
 _Z_95 = 1.96
@@ -30,6 +33,24 @@ class Holding(NamedTuple):
 
 Odds: TypeAlias = dict[str, tuple[Holding, ...]]
 """For each penalty rank in the deck and for `ALL`, the holdings that came up, the fewest first."""
+
+
+def odds_of(holdings: Counts | None, deck: Deck) -> Odds:
+    """From a tally's table, which is None until a game has been played."""
+    ranks = dict.fromkeys(deck.penalty_cards)
+    if holdings is None:
+        return dict.fromkeys([*ranks, ALL], ())
+    tables = {rank: holdings[PENALTY[rank]] for rank in ranks}
+    # Each ordinary card fewer in the hand is one penalty card more.
+    tables[ALL] = holdings[PENALTY[ORDINARY]][::-1]
+    return {
+        rank: tuple(
+            Holding(held, others + wins, wins)
+            for held, (others, wins) in enumerate(table.tolist())
+            if others + wins
+        )
+        for rank, table in tables.items()
+    }
 
 
 def odds_json(odds: Odds) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from beggar.cli import graphs, hardware, options, render, waiting
+from beggar.cli import graphs, hardware, measuring, options, render, waiting
 from beggar.errors import BeggarError
 from beggar.game.rules import get_rules
 
@@ -42,6 +42,8 @@ def _estimator(deals: int, stored: bool) -> Callable[[int], None]:
 @click.option("--deck", metavar="SPEC", required=True, help="As in J=2,Q=2,K=2,-=14.")
 @options.rules
 @options.players
+@measuring.by_option
+@measuring.odds_option
 @waiting.store_option
 @options.plot
 @options.csv
@@ -51,6 +53,8 @@ def command(
     deck: str,
     rules: str,
     players: int | None,
+    by: str,
+    odds: bool,
     store: Path | None,
     plot: Path | None,
     csv: Path | None,
@@ -59,7 +63,7 @@ def command(
 ) -> int:
     """Play every distinct deal of a small deck once.
 
-    Gives the exact distribution and every loop. Ctrl-C prints the result so far.
+    Gives the exact distribution and every loop, by cycle. Ctrl-C prints the result so far.
 
     \b
     Examples:
@@ -67,7 +71,6 @@ def command(
       beggar enumerate --deck J=3,Q=3,K=2,-=20 --store small.db
     """
     graphs.check_apart(store, plot, csv)
-    from beggar.cli import distribution_text
     from beggar.jobs.enumerate import check_enumerable, enumerate_deals
 
     chosen = get_rules(rules, deck)
@@ -88,16 +91,14 @@ def command(
             chosen.deck,
             chosen,
             players=2 if players is None else players,
+            by=by,
+            odds=odds,
             store=store,
             progress=progress,
             stop=stop,
             **where,
         )
-    with graphs.written("distribution", result, plot, csv):
-        if as_json:
-            render.print_json(distribution_text.to_json(result) | {"deals": deals})
-        else:
-            click.echo(distribution_text.describe(result))
+    measuring.show(result, plot, csv, as_json, deals=deals)
     if result.games < deals:
         render.note(
             f"Stopped after the first {result.games:,} of {deals:,} deals: not a fair sample."

@@ -1,13 +1,19 @@
 """`beggar simulate`"""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from beggar.cli import graphs, hardware, options, render, waiting
+from beggar.cli import graphs, hardware, measuring, options, render, waiting
 from beggar.errors import BeggarError
+from beggar.formats.deck_range import deck_range
 from beggar.game.rules import get_rules
+
+if TYPE_CHECKING:
+    from beggar.results.distribution import Distribution
 
 
 @click.command()
@@ -16,7 +22,9 @@ from beggar.game.rules import get_rules
 )
 @waiting.time_option
 @options.rules
-@options.deck
+@click.option(
+    "--deck", metavar="SPEC", help="Another deck, or a range to compare, as in J=4,Q=4,-=20..40."
+)
 @click.option(
     "--players",
     type=options.Players(),
@@ -25,6 +33,9 @@ from beggar.game.rules import get_rules
     show_default=True,
     help="2 to 52, or a range to compare, as in 2-52.",
 )
+@click.option("--independent", is_flag=True, help="Give each row of a range unrelated shuffles.")
+@measuring.by_option
+@measuring.odds_option
 @options.seed
 @waiting.store_option
 @options.plot
@@ -37,6 +48,9 @@ def command(
     rules: str,
     deck: str | None,
     players: int | range,
+    independent: bool,
+    by: str,
+    odds: bool,
     seed: int | None,
     store: Path | None,
     plot: Path | None,
@@ -53,51 +67,68 @@ def command(
       beggar simulate --games 10M --plot lengths.png
       beggar simulate --games 1e6 --rules kingplayer --players 3 --seed 1
       beggar simulate --games 100k --players 2-52 --csv players.csv
+      beggar simulate --deck J=4,Q=4,K=4,A=4,-=20..40 --independent --plot decks.png
+      beggar simulate --odds
       beggar simulate --time 2h --store lengths.db
     """
     graphs.check_apart(store, plot, csv)
-    chosen = get_rules(rules, deck)
+    decks = deck_range(deck or "")
+    chosen = get_rules(rules, decks[0] if decks else deck)
     counts = players if isinstance(players, range) else range(players, players + 1)
     for count in (counts[0], counts[-1]):
         chosen.deck.hand_sizes(count)
-    if store and len(counts) > 1:
-        raise BeggarError("a store keeps one simulation: give --players one number")
-    with hardware.chosen(**machines) as where, waiting.ctrl_c() as stop:
-        from beggar.cli import distribution_text
+    varied = _varied(players=isinstance(players, range), deck=bool(decks))
+    rows = len(decks or counts)
+    if store and rows > 1:
+        raise BeggarError(f"a store keeps one simulation: give --{varied} without a range")
+    if independent and not varied:
+        raise BeggarError("--independent is for a range of --players or --deck: leave it out")
+    with hardware.chosen(**machines) as given, waiting.ctrl_c() as stop:
         from beggar.jobs.simulate import get_budget
         from beggar.jobs.sweep import sweep
 
         games = get_budget(games, seconds)
-        with waiting.progress_bar(None if seconds else games * len(counts)) as progress:
-            where |= {"seconds": seconds, "store": store, "progress": progress, "stop": stop}
-            results = list(sweep(games, chosen, counts, seed, **where))
-    last = results[-1]
-    seed = last.seed
-    if isinstance(players, range):
-        shared = {"rules": chosen.name, "deck": str(chosen.deck), "seed": seed}
-        studies = {
-            "players": [result.players for result in results],
-            "studies": [distribution_text.to_json(result) for result in results],
-        }
-        with graphs.written("players", results, plot, csv):
-            if as_json:
-                render.print_json(shared | studies)
-            else:
-                click.echo(distribution_text.compare(results))
+        given |= {"decks": decks, "independent": independent, "by": by, "odds": odds}
+        with waiting.progress_bar(None if seconds else games * rows) as progress:
+            given |= {"seconds": seconds, "store": store, "progress": progress, "stop": stop}
+            results = list(sweep(games, chosen, counts, seed, **given))
+    if varied:
+        with graphs.written("decks" if decks else "players", results, plot, csv):
+            _show_range(results, varied, independent, as_json)
     else:
-        with graphs.written("distribution", last, plot, csv):
-            if as_json:
-                render.print_json(distribution_text.to_json(last))
-            else:
-                click.echo(distribution_text.describe(last, histogram=plot is None))
-    if len(results) == len(counts) and all(result.games >= games for result in results):
+        measuring.show(results[0], plot, csv, as_json)
+    if len(results) == rows and all(result.games >= games for result in results):
         return 0
-    again = f"--seed {seed} --games {last.games}"
     why = "Stopped early." if stop() else "The time is up."
-    if not last.games:
-        render.note(why)
-    elif len(counts) > 1:
-        render.note(f"{why} To repeat the last row: --players {last.players} {again}")
-    else:
-        render.note(f"{why} To repeat this: {again}")
+    render.note(why + _how_to_repeat(results[-1], varied))
     return waiting.INTERRUPTED if stop() else 0
+
+
+def _varied(**is_range: bool) -> str | None:
+    """The option that was given a range, if any."""
+    ranges = [option for option in is_range if is_range[option]]
+    if len(ranges) > 1:
+        raise BeggarError("--players and --deck are both ranges: let just one of them vary")
+    return ranges[0] if ranges else None
+
+
+def _show_range(results: list[Distribution], varied: str, independent: bool, as_json: bool) -> None:
+    from beggar.cli import distribution_text
+
+    if not as_json:
+        click.echo(distribution_text.compare(results, varied, independent))
+        return
+    studies = [distribution_text.to_json(result) for result in results]
+    shared = {key: studies[0][key] for key in ("rules", "deck", "players", "seed", "by")}
+    each = {varied: [study[varied] for study in studies], "studies": studies}
+    render.print_json(shared | {"independent": independent} | each)
+
+
+def _how_to_repeat(last: Distribution, varied: str | None) -> str:
+    if not last.games:
+        return ""
+    again = f"--seed {last.seed} --games {last.games}"
+    if not varied:
+        return f" To repeat this: {again}"
+    row = last.players if varied == "players" else last.rules.deck
+    return f" To repeat the last row: --{varied} {row} {again}"

@@ -16,11 +16,11 @@ from beggar.errors import BeggarError
 from beggar.kernels import clock
 from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.dealing.streams import Deals, Paired
-from beggar.kernels.gpu import compiler, playing, reducing
+from beggar.kernels.gpu import compiler, odds, playing, reducing
 from beggar.kernels.gpu.dealing import Dealing
-from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, SHORTEST, TRICKS, Screen
+from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, OTHER_TOTAL, SHORTEST, Screen
 from beggar.kernels.rules import kernel_rules
-from beggar.kernels.tally import Extreme, Tally
+from beggar.kernels.tally import Counting, Extreme, Tally, new_holdings
 from beggar.kernels.vector import packed, planes, two_players
 from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.burst import VectorKernel
@@ -127,12 +127,13 @@ class Device:
         entries = np.sort(listed[:count].copy_to_host() if count else np.empty(0, np.int64))
         return Listed(entries >> 32, entries.astype(np.uint32))
 
-    def tally(self, first: int) -> tuple[Tally, Listed]:
+    def tally(self, counting: Counting, first: int) -> tuple[Tally, Listed]:
         """Of the finished games, which are counted from index `first`; and the rest."""
         histogram = self._upload("histogram", np.zeros(MAX_RESULT_CARDS + 1, np.int32))
         sums = self._upload("totals", np.zeros(reducing.TOTALS, np.int64))
         listed = self._buffer("listed", kind=np.int64)
-        self._launch(reducing.tally, self._results, histogram, sums, listed, self._counters)
+        outputs = histogram, sums, listed, self._counters
+        self._launch(reducing.tally, self._results, counting.by == "tricks", *outputs)
         totals, tally = sums.copy_to_host().tolist(), Tally.empty(self._deals.players)
         if totals[LONGEST]:
             (turned, shortest), (most, longest) = (
@@ -141,8 +142,18 @@ class Device:
             tally.shortest = Extreme(MAX_RESULT_CARDS - turned, first + LAST_PLACE - shortest)
             tally.longest = Extreme(most, first + LAST_PLACE - longest)
             tally.histogram = histogram[: most + 1].copy_to_host().astype(np.int64)
-            tally.tricks, *tally.wins[1:] = totals[TRICKS : TRICKS + len(tally.wins)]
+            tally.other_total, *tally.wins[1:] = totals[OTHER_TOTAL:][: len(tally.wins)]
+        if counting.odds:
+            tally.holdings = self._holdings()
         return tally, self._listed()
+
+    def _holdings(self) -> Counts:
+        is_packed, hand = self._deals.is_packed, self._deals.hand_sizes[0]
+        starts = self._buffers["pairs" if is_packed else "planes"]
+        table = self._upload("holdings", new_holdings(hand))
+        self._launch(odds.count_holdings, starts, is_packed, hand, self._results, table)
+        holdings: Counts = table.copy_to_host()
+        return holdings
 
     def sift(
         self, by: str, least: int, early: int, task_games: int, floor: int

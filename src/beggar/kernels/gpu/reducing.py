@@ -13,8 +13,8 @@ from beggar.kernels.gpu.playing import LISTED, PASSED, REACHED
 from beggar.kernels.rules import KernelRules
 from beggar.kernels.vector.packed import GAVE_UP, MAX_RESULT_CARDS, result_fields
 
-SHORTEST, LONGEST, TRICKS = range(3)
-TOTALS = TRICKS + 1 + MAX_PLAYERS
+SHORTEST, LONGEST, OTHER_TOTAL = range(3)
+TOTALS = OTHER_TOTAL + 1 + MAX_PLAYERS
 """After these three, each player's wins. An extreme is a key: a length, turned so that more is
 better, above a place in the launch turned likewise."""
 LAST_PLACE = 2**32 - 1
@@ -40,48 +40,55 @@ def _list(listed: Any, counters: Any, game: int, result: int) -> None:
 
 
 def tally(
-    results: Any, histogram: Any, totals: Any, listed: Any, counters: Any, games: int
+    results: Any,
+    by_tricks: bool,
+    histogram: Any,
+    totals: Any,
+    listed: Any,
+    counters: Any,
+    games: int,
 ) -> None:
     """Sum up the finished games, and list those that were given up on."""
     near = cuda.shared.array(_NEAR, np.int32)
     block = cuda.shared.array(TOTALS, np.int64)
-    for cards in range(cuda.threadIdx.x, _NEAR, THREADS):
-        near[cards] = 0
+    for length in range(cuda.threadIdx.x, _NEAR, THREADS):
+        near[length] = 0
     for total in range(cuda.threadIdx.x, TOTALS, THREADS):
         block[total] = 0
     cuda.syncthreads()
 
-    seen = first_wins = second_wins = all_tricks = shortest = longest = 0
+    seen = first_wins = second_wins = other_total = shortest = longest = 0
     for game in range(cuda.grid(1), games, cuda.gridsize(1)):
         result, seen = signed(results[game]), seen + 1
         if result == GAVE_UP:
             _list(listed, counters, game, result)
             continue
         cards, tricks, winner = result_fields(result)
-        if cards < _NEAR:
-            cuda.atomic.add(near, cards, 1)
+        length = tricks if by_tricks else cards
+        if length < _NEAR:
+            cuda.atomic.add(near, length, 1)
         else:
-            cuda.atomic.add(histogram, cards, 1)
+            cuda.atomic.add(histogram, length, 1)
         # Were these two counted like the rest, two-player games would queue for them.
         first_wins, second_wins = first_wins + (winner == 1), second_wins + (winner == 2)
         if winner > 2:
-            cuda.atomic.add(block, TRICKS + winner, 1)
-        all_tricks += tricks
-        shortest = max(shortest, MAX_RESULT_CARDS - cards << 32 | LAST_PLACE - game)
-        longest = max(longest, cards << 32 | LAST_PLACE - game)
+            cuda.atomic.add(block, OTHER_TOTAL + winner, 1)
+        other_total += cards if by_tricks else tricks
+        shortest = max(shortest, MAX_RESULT_CARDS - length << 32 | LAST_PLACE - game)
+        longest = max(longest, length << 32 | LAST_PLACE - game)
     cuda.atomic.add(counters, PASSED, seen)
     cuda.atomic.max(block, SHORTEST, shortest)
     cuda.atomic.max(block, LONGEST, longest)
-    cuda.atomic.add(block, TRICKS, all_tricks)
-    cuda.atomic.add(block, TRICKS + 1, first_wins)
-    cuda.atomic.add(block, TRICKS + 2, second_wins)
+    cuda.atomic.add(block, OTHER_TOTAL, other_total)
+    cuda.atomic.add(block, OTHER_TOTAL + 1, first_wins)
+    cuda.atomic.add(block, OTHER_TOTAL + 2, second_wins)
     cuda.syncthreads()
 
-    for cards in range(cuda.threadIdx.x, _NEAR, THREADS):
-        if near[cards]:
-            cuda.atomic.add(histogram, cards, near[cards])
+    for length in range(cuda.threadIdx.x, _NEAR, THREADS):
+        if near[length]:
+            cuda.atomic.add(histogram, length, near[length])
     for total in range(cuda.threadIdx.x, TOTALS, THREADS):
-        if total < TRICKS:
+        if total < OTHER_TOTAL:
             cuda.atomic.max(totals, total, block[total])
         elif block[total]:
             cuda.atomic.add(totals, total, block[total])

@@ -74,6 +74,20 @@ def write(starts: Packed, column: int, cards: Planes, seats: Seating) -> None:
 
 
 @portable
+def read(starts: Packed, column: int) -> Planes:
+    ones, twos = _read_plane(starts, ONES, column), _read_plane(starts, TWOS, column)
+    return Planes(ones, twos, _read_plane(starts, FOURS, column))
+
+
+@portable
+def card_at(cards: Planes, place: int) -> Any:
+    """Its demand."""
+    return (
+        cards.ones >> place & 1 | (cards.twos >> place & 1) << 1 | (cards.fours >> place & 1) << 2
+    )
+
+
+@portable
 def no_cards() -> Planes:
     return Planes(signed(0), signed(0), signed(0))
 
@@ -101,8 +115,7 @@ def from_rows(rows: Cards, seats: Seating) -> Packed:
 @portable
 def penalty_cards(stops: Packed, column: int, cards: int) -> tuple[int, int, int]:
     """Where the penalty cards lie, and the low and high bit of each one's demand less one."""
-    ones, twos = _read_plane(stops, ONES, column), _read_plane(stops, TWOS, column)
-    fours = _read_plane(stops, FOURS, column)
+    ones, twos, fours = read(stops, column)
     return (ones | twos | fours) & ~(-1 << cards), ~ones, fours | ones & twos
 
 
