@@ -12,7 +12,7 @@ import pytest
 
 from beggar import __version__
 from beggar.cli import COMMANDS, cli
-from tests.support.games import RECORD
+from tests.support.games import CASELLA, RECORD
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs bash and terminals")
 BEGGAR = [sys.executable, "-m", "beggar"]
@@ -84,6 +84,15 @@ def test_a_dead_stdout_gets_one_line(command, stdout, cause):
     assert out == "2\n"
     assert cause in err.splitlines()[-1]
     assert "Traceback" not in err and "Exception" not in err
+
+
+def test_a_terminal_gets_games_with_their_numbers_whole(beggar, monkeypatch):
+    piped = beggar("ancestors", CASELLA).out
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    shown = beggar("ancestors", CASELLA).out
+    assert max(map(len, shown.splitlines())) <= 80 < max(map(len, piped.splitlines()))
+    assert shown.split() == piped.split()
 
 
 def test_a_closed_stderr_and_a_narrow_encoding():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from beggar.cli import render, waiting
+from beggar.cli import render, terminal, waiting
 from beggar.formats.wording import counted
 from beggar.game.backward import identity
 from beggar.game.engine import Game
@@ -92,7 +92,8 @@ def watcher(show: Callable[[str], None], place: str) -> Callable[[SearchResult],
 
 def _listing(title: str, games: Sequence[Game]) -> list[str]:
     more = [f"... and {len(games) - _SHOWN:,} more, which --json lists"] * (len(games) > _SHOWN)
-    return ["", f"{title}:", *map(find_line, games[:_SHOWN]), *more] if games else []
+    shown = terminal.fitted(map(find_line, games[:_SHOWN]))
+    return ["", f"{title}:", *shown, *more] if games else []
 
 
 def describe(result: SearchResult) -> str:

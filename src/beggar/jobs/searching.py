@@ -11,11 +11,12 @@ from itertools import count, islice, tee
 from typing import Any
 
 from beggar.backends.base import Backend, Pool
+from beggar.formats.game_json import describe
 from beggar.game.goals import demerit, length_of
 from beggar.jobs.saving import Job
 from beggar.results.ranking import Rankings
 from beggar.results.runs import Best, Milestone, SavedRun, Settings, improving, now
-from beggar.results.search_result import describe, is_proven, result_of
+from beggar.results.search_result import is_proven, result_of
 from beggar.strategies.base import Harvest, Quest, Share, State, Strategy
 
 _MAX_HISTORY = 5000

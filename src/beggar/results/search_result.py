@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from beggar.formats.game_json import describe
 from beggar.game.backward import identity
 from beggar.game.bounds import fewest_cards
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
 from beggar.game.goals import length_of
-from beggar.game.records import published_as, record_to_beat
+from beggar.game.records import record_to_beat
 from beggar.game.rules import Rules
 from beggar.results.distribution import fit_decay
 from beggar.results.runs import Best, Find, Kind, Milestone, Run, Settings
@@ -177,15 +178,6 @@ def result_of(run: Run, workers: int = 0) -> SearchResult:
         tuple(bests),
         workers,
     )
-
-
-def describe(game: Game, seed: int | None = None) -> dict[str, Any]:
-    """A game as `play` gives it, with the published game it merges with and, if any, its cycle."""
-    record = published_as(game)
-    return game.to_json(seed) | {
-        "published": record.credit if record else None,
-        "cycle": str(identity(game)) if game.period else None,
-    }
 
 
 def describe_find(run: Run, find: Find) -> dict[str, Any]:

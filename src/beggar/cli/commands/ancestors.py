@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from beggar.cli import options, render, waiting
+from beggar.cli import options, render, terminal, waiting
 from beggar.formats.wording import counted
 from beggar.game.rules import get_rules
 
@@ -77,7 +77,9 @@ def command(
             game.to_json() | {"deals": deals, "positions": count, "complete": complete}
         )
     else:
-        click.echo("".join(f"{found.deal}  {render.outcome(found)}\n" for found in games), nl=False)
+        if games:
+            lines = (f"{found.deal}  {render.outcome(found)}" for found in games)
+            click.echo("\n".join(terminal.fitted(lines)))
         kind = "position" if one_trick else "equal deal"
         render.note(f"{counted(len(games), kind)}, from a search of {count:,}.")
     if stopped():
