@@ -26,7 +26,7 @@ def play(game: VectorKernel, starts: Packed) -> Packed:
     """Play packed positions, one a column, and give a column of results for each."""
     check_abandoned()
     results = np.empty((game.result_words, starts.shape[1]), np.uint32)
-    _player(game)(starts, results)
+    player(game)(starts, results)
     return results
 
 
@@ -74,7 +74,7 @@ def _burst(game: VectorKernel) -> Callable[[Packed], int]:
 
 
 @cache
-def _player(game: VectorKernel) -> Callable[[Packed, Packed], None]:
+def player(game: VectorKernel) -> Callable[[Packed, Packed], None]:
     burst, start_words, result_words = _burst(game), game.start_words, game.result_words
     first_start, first_result = game.state_words, game.state_words - result_words
     fields, width = first_start + start_words, game.registers * REGISTER
