@@ -46,8 +46,8 @@ def main():
         report = subprocess.check_output(line, input="\n".join(loop), text=True)
         cycles = int(re.search(r"Total Cycles: +(\d+)", report)[1]) / 100
         print(
-            f"{kind.__name__}, {kind.registers * emitted.REGISTER} games: {len(loop)} instructions, "
-            f"{sum('%rsp' in one for one in loop)} on the stack, {cycles:.0f} cycles"
+            f"{kind.__name__}, {kind.registers * emitted.REGISTER} games: {len(loop)} "
+            f"instructions, {sum('%rsp' in one for one in loop)} on the stack, {cycles:.0f} cycles"
         )
 
 

@@ -49,8 +49,8 @@ class Hand(NamedTuple):
 class Pile(NamedTuple):
     mask: Lanes
     ranks: Lanes
-    is_bare: Lanes
-    """All ones if the last step stopped short of a penalty card, which the mask shows already."""
+    marked_early: Lanes
+    """`_AWAY` if the last step stopped short of the penalty card in the mask; else zero."""
 
 
 class Play(NamedTuple):
@@ -160,7 +160,7 @@ class TwoPlayers(VectorKernel):
 
     def _laid_on(self, pile: Pile, played: Lanes, rank: Lanes, hit: Lanes, unpaid: Lanes) -> Pile:
         """The pile after the payer's cards. Ordinary cards before its first need no place."""
-        shift = ((played | pile.is_bare | unpaid.choose(0, -1)) & _AWAY).widen()
+        shift = unpaid.choose(played | pile.marked_early, _AWAY).widen()
         if self.rules.last_card_first:
             mask, ranks = pile.mask << shift | 1 << 1, unpaid.choose(pile.ranks << 2, 0) | rank
         else:
@@ -168,7 +168,7 @@ class TwoPlayers(VectorKernel):
                 pile.mask >> shift | 1 << 62,
                 unpaid.choose(pile.ranks >> 2, 0) | rank << 30,
             )
-        return Pile(mask, ranks, hit.choose(0, -1))
+        return Pile(mask, ranks, hit.choose(0, _AWAY))
 
     def results(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
         *_, play = unflatten(game, Hand, Hand, Pile, Play)
