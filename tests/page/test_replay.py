@@ -8,7 +8,7 @@ from beggar.formats.transcript import transcript
 from beggar.game.engine import Position, play_trick, tricks_from
 from beggar.game.rules import RANKS, get_rules
 from beggar.page import replay
-from beggar.page.replay import notebook_frame, replay_page
+from beggar.page.replay import replay_page
 
 RECORD = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"
 LOOP = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
@@ -38,11 +38,11 @@ def on_screen(page):
     return ["".join(RANKS[demand] for demand in fan) for fan in seen["hands"] + seen["pile"]]
 
 
-def engine_moments(game, tricks=None):
+def engine_moments(game):
     """As `on_screen`, at the start and after each card and each pile taken."""
     position = Position(game.deal.hands)
     moments = [[*position.hands, ""]]
-    for _ in range(tricks or game.tricks):
+    for _ in range(game.tricks):
         events = []
         position = play_trick(position, game.rules, events.append).after
         for event in events:
@@ -176,18 +176,19 @@ def test_playing_pausing_and_speed(show):
 
 def test_a_loop_marks_its_cycle_and_goes_round(show):
     game = play(LOOP)
-    page, moments = show(replay_page(game)), engine_moments(game, 3 * game.tricks)
+    page = show(replay_page(game))
     assert page.is_hidden("#cycle")
     page.keyboard.press("End")
     assert "cycle starts at trick 5, card 35" in page.inner_text("#result")
     cycle, graph = (page.locator(part).bounding_box() for part in ("#cycle", "#graph"))
     assert (cycle["x"] - graph["x"]) / graph["width"] == pytest.approx(38 / 540, abs=0.002)
     page.evaluate(
-        "for (let n = 0; n < 510; n++) document.querySelector('[data-action=card-on]').click()"
+        "for (let n = 0; n < 63; n++) document.querySelector('[data-action=trick-on]').click()"
     )
-    assert on_screen(page) == moments[540 + 510]
+    *_, later = islice(tricks_from(Position(game.deal.hands), game.rules), game.tricks + 63)
+    assert on_screen(page) == [*later.after.hands, ""]
     assert "round 3" in page.inner_text("#progress")
-    assert page.locator("#slider").input_value() == str(38 + 8)
+    assert page.locator("#slider").input_value() == str(38 + len(later.pile) + 1)
 
 
 @pytest.mark.parametrize("deal", [RECORD, LONG_LOOP])
@@ -235,7 +236,7 @@ def test_motion_and_colours_follow_the_viewers_settings(show):
 
 def test_a_notebook_shows_the_same_replay(show):
     game = shuffled_game()
-    frame = show(notebook_frame(game)).frames[1]
+    frame = show(game._repr_html_()).frames[1]
     press(frame, "Next card")
     assert on_screen(frame) == engine_moments(game)[1]
 
@@ -245,4 +246,4 @@ def test_a_game_beyond_the_limit_is_refused_with_nothing_written(beggar, tmp_pat
     run = beggar("play", RECORD, "--plot", tmp_path / "a.html", "--save", tmp_path / "a.json")
     assert run.refused("8,344 cards", "8,343 at most", ".png")
     assert not list(tmp_path.iterdir())
-    assert notebook_frame(play(RECORD)) is None
+    assert play(RECORD)._repr_html_() is None

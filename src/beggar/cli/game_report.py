@@ -97,9 +97,8 @@ def _standing(game: Game) -> dict[str, str]:
     lines = {}
     if record := published_as(game):
         link = "shares its cycle with " if game.period else "merges with "
-        lines["Known"] = (
-            f"{'' if record.deal == str(game.deal) else link}the game of {record.credit}"
-        )
+        itself = record.deal == str(game.deal)
+        lines["Known"] = f"{'' if itself else link}the game of {record.credit}"
     if rank := rank_of(game):
         lines["Rank"] = f"number {rank} by length in `beggar records`, for these rules and players"
     return lines

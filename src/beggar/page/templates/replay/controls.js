@@ -13,7 +13,7 @@ const KEYS = {
   h: "turn-hands",
   r: "show-result",
 };
-const SHIFTED_KEYS = { ArrowLeft: "trick-back", ArrowRight: "trick-on", H: "turn-hands", R: "show-result" };
+const SHIFTED_KEYS = { ArrowLeft: "trick-back", ArrowRight: "trick-on" };
 
 const button = (action) => find(`[data-action=${action}]`);
 const isPressed = (action) => button(action).getAttribute("aria-pressed") === "true";
@@ -89,7 +89,7 @@ for (const each of document.querySelectorAll("[data-action]")) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const action = (event.shiftKey ? SHIFTED_KEYS : KEYS)[event.key];
+  const action = (event.shiftKey && SHIFTED_KEYS[event.key]) || KEYS[event.key] || KEYS[event.key.toLowerCase()];
   const takenByBrowser = event.altKey || event.ctrlKey || event.metaKey;
   const takenByFocus = event.target.matches(event.key === " " ? "select, button, summary" : "select");
   if (!action || takenByBrowser || takenByFocus) return;
