@@ -163,6 +163,7 @@ def test_a_joker_in_every_notation(text, beggar):
         ("1 2 3 10/4 7 8 9", "JQK-/----"),
         ("1 2 3/4 4 2", "JQK/--Q"),
         ("AD 2C 3S KH/4D 7C JS QH", "JQK-/----"),
+        ("Ace of coins, Knave of cups / 3 of batons, Knight of swords", "J-/K-"),
         ("A 2 3/K Q J", "JQK/---"),
         ("J Q K 2/3 4 5 6", "JQK-/----"),
         ("1230-0010", "JQK-/--J-"),

@@ -44,7 +44,8 @@ def test_play(beggar, game, more):
 def test_lists(beggar, command):
     text, data = (beggar(*shlex.split(command), *flags).out for flags in ([], ["--json"]))
     games = read_back(beggar, text)
-    assert {deal for deal, _, _ in games} == set(re.findall(r"[-JQKAX]+(?:/[-JQKAX]+)+", text))
+    printed = re.findall(r"[-JQKAX]+(?:/[-JQKAX]+)+", re.sub("Cycle .*", "", text))
+    assert {deal for deal, _, _ in games} == set(printed)
     assert games <= read_back(beggar, data)
 
 

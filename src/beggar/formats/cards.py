@@ -20,6 +20,8 @@ _ITALIAN = {"A": "J", "2": "Q", "3": "K"}
 """The ace, 2 and 3 of Camicia demand what our J, Q and K do. No other rank demands anything."""
 _ANY_RANK = "|".join([*_WORDS, _RANK])
 _IN_FULL = re.compile(rf"\b({_ANY_RANK})[ _]+(?:OF[ _]+)?(SPADE|HEART|DIAMOND|CLUB)S?\b")
+_ITALIAN_NAME = re.compile(r"(\w+) OF (?:COINS|CUPS|SWORDS|BATONS)\b")
+_COURTS = {"KNAVE": "J", "KNIGHT": "Q"}
 _WORD = re.compile(rf"(?<![-.\w])({'|'.join(_WORDS)})(?![-.\w])")
 _GAP = re.compile(r"[\s,;]+")
 
@@ -34,7 +36,8 @@ class Card(NamedTuple):
 def abbreviate(text: str) -> str:
     """Upper case, with ``Queen of hearts`` as ``QH`` and ``Queen`` as ``Q``."""
     signs = dict(zip(SUITS, "♠♥♦♣", strict=True))
-    text = _IN_FULL.sub(lambda m: _WORDS.get(m[1], m[1]) + signs[m[2][0]], text.upper())
+    text = _ITALIAN_NAME.sub(lambda m: _COURTS.get(m[1], m[1]), text.upper())
+    text = _IN_FULL.sub(lambda m: _WORDS.get(m[1], m[1]) + signs[m[2][0]], text)
     # JACK is also four cards, if C stands for an ordinary one.
     if re.search(r"[-.]|CC", text):
         return text

@@ -11,7 +11,7 @@ from beggar.formats.reading import Line, Reading, Row
 
 COMMENT = re.compile(
     r'\s*"?(#(?![0-9]|n/a)|//)'
-    r"|Check:  | *beggar search "  # a command that we print
+    r"|Check:  | *beggar search |Cycle \S+, entered by"  # our own commands and headings
     r"|Read as |Not checked: |  line [0-9]+: '"  # the rest are the remarks of verify itself
     r"|Lines? [0-9][^/]*\b(as claimed|merges with|would be number|into a cycle)\b"
 )
@@ -24,7 +24,7 @@ _NUMBERS = re.compile(r'(?!\W*(19|20)[0-9][0-9]\W*$)[\s,;|"0-9]+')
 _MISTYPED = re.compile(r"(?:[JQKA][^\sJQKA]*+){8}")
 """A deal with some other sign for its ordinary cards."""
 _VERDICT = re.compile(
-    r"(?i)^\W*(never |loop )?\w+\W*$|(: ?|=|\b(is|be|it|this|deal|game) )[\w ]{,14}\W*$"
+    r"(?i)^\W*(never |loop )?\w+\W*$|(: ?|=|\b(is|be|it|this|deal|game) )[\w ]{2,14}\W*$"
 )
 """A line that gives a game's status, unlike prose that speaks of loops."""
 _MOST_WAITING = 100
