@@ -44,7 +44,7 @@ def test_a_loop_gives_its_period_with_every_card_told_apart(beggar):
 
 def test_a_published_game_is_credited_and_a_long_one_ranked(beggar):
     assert "Known   the game of Nessler, 2022\nRank    number 1 " in beggar("play", RECORD).out
-    shorter = min(merging_deals(RECORD), key=lambda deal: play(deal).cards)
+    shorter = play(Deal.of(RECORD)).last_position
     assert "merges with the game of Nessler, 2022" in beggar("play", shorter).out
     assert beggar("play", shorter, "--json").json["published"] == "Nessler, 2022"
     assert not re.search("Known|Rank", beggar("play", "--seed", 7).out)

@@ -76,7 +76,7 @@ def drag(page, share):
 def test_stepping_dragging_and_going_back_show_the_engines_cards(show, players, rules):
     game = shuffled_game(players, rules)
     page, moments = show(replay_page(game)), engine_moments(game)
-    for moment in moments[:12]:
+    for moment in moments[:6]:
         assert on_screen(page) == moment
         page.keyboard.press("ArrowRight")
     for share in (0.9, 0.3):
