@@ -99,8 +99,9 @@ def test_loops_are_grouped_by_cycle(beggar):
     assert 1 < len(sizes) < len(cycles)
     for group in text.split("\n\nCycle ")[1:]:
         heading, *lines = group.splitlines()
-        assert {cycles.pop(line.split()[0]) for line in lines} == {heading.split(",")[0]}
+        assert {cycles.pop(line.split()[-1]) for line in lines} == {heading.split(",")[0]}
     assert not cycles
+    assert beggar("verify", "-", "--deck", "J=3,-=9", stdin=text).code == 0
 
 
 @pytest.mark.parametrize("rules", ["standard", "kingplayer"])

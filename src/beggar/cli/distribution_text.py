@@ -58,8 +58,8 @@ def _lengths(result: Distribution) -> dict[str, str | None]:
         "Median": f"{result.median:,} {by}",
         "Quantiles": "  ".join(tail) or None,
         "Wins by seat": "  ".join(wins),
-        "Shortest": f"{result.shortest.deal}  {render.length(result.shortest)}",
-        "Longest": f"{result.longest.deal}  {render.length(result.longest)}",
+        "Shortest": f"{render.length(result.shortest)}  {result.shortest.deal}",
+        "Longest": f"{render.length(result.longest)}  {result.longest.deal}",
     }
 
 
@@ -79,7 +79,7 @@ def _loops(result: Distribution) -> str:
     lines = [f"Endless deals{some}, in {counted(len(result.cycles), 'cycle')}:"]
     for cycle, games in result.cycles.items():
         lines += ["", f"Cycle {cycle}, entered by {counted(len(games), 'deal')}"]
-        lines += [f"{game.deal}  {render.outcome(game)}" for game in games]
+        lines += [f"{render.outcome(game)}  {game.deal}" for game in games]
     return "\n".join(lines)
 
 
