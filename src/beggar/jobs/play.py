@@ -58,7 +58,7 @@ def play(
 
     Args:
         deal: In any notation.
-        rules: A `Rules`, or a preset's name.
+        rules: A `Rules`, or text such as ``"kingplayer"`` or ``"standard,lead=payer"``.
         deck: Other cards than the rules' own.
     """
     rules = get_rules(rules, deck)
@@ -81,7 +81,7 @@ def predecessors(
 
     Args:
         position: Written as a deal: the leader first, without those who are out.
-        rules: A `Rules`, or a preset's name.
+        rules: A `Rules`, or text such as ``"kingplayer"`` or ``"standard,lead=payer"``.
         players: With more than the position has hands, players who go out in that trick are
             brought back.
     """

@@ -26,23 +26,23 @@ def sweep(
     seconds: float | None = None,
     progress: Callable[[int], None] = lambda _: None,
     stop: Stop = never,
-    **where: Any,
+    **options: Any,
 ) -> Iterator[Distribution]:
     """Simulate a row for each deck and count of players. After a stop the last may be short.
 
     The rows share the `seconds` equally, and unless they are `independent`, the seed too.
-    `progress` is told the games so far, over all rows.
+    `progress` is told the games so far, over all rows. The `options` are those of `simulate`.
     """
     rows = [(get_rules(rules, deck), count) for deck in decks or [rules.deck] for count in counts]
     for its_rules, players in rows:
         its_rules.deck.hand_sizes(players)
-        PROCESSORS[where.get("backend", "cpu")].check_game(its_rules, players)
+        PROCESSORS[options.get("backend", "cpu")].check_game(its_rules, players)
     deadline, played = playing_clock() + get_time_allowed(seconds), 0
 
     def report(done: int) -> None:
         progress(played + done)
 
-    shared: dict[str, Any] = {"progress": report, "stop": stop, **where}
+    shared: dict[str, Any] = {"progress": report, "stop": stop, **options}
     for number, (its_rules, players) in enumerate(rows):
         share = max(deadline - playing_clock(), _MOMENT) / (len(rows) - number)
         result = simulate(games, its_rules, players=players, seed=seed, seconds=share, **shared)
