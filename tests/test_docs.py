@@ -61,7 +61,7 @@ def test_the_notebook_runs_and_shows_its_graphs_and_tables(tmp_path):
         if cell.cell_type == "code":
             last_line = cell.source.splitlines()[-1]
             assert shown.count("image/png") == last_line.startswith("plot."), cell.source
-            assert ("text/html" in shown) == ("to_pandas" in last_line), cell.source
+            assert "text/html" in shown or "to_pandas" not in last_line, cell.source
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

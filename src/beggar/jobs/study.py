@@ -4,9 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, Any
 
 from beggar import plot
 from beggar.arguments import MAX_GAMES, get_count
@@ -27,6 +25,9 @@ from beggar.results.distribution import Distribution
 from beggar.results.search_result import SearchResult
 from beggar.results.tables import summary, to_csv
 from beggar.strategies.genetic import KINGPLAYER_SETTINGS
+
+if TYPE_CHECKING:  # or Matplotlib would load before `plot` can guard against a bad MPLBACKEND
+    from matplotlib.figure import Figure
 
 FULL_SIZE = 1_000_000
 ITS_TABLE = {2: (35, 2620, 223), 3: (46, 2912, 284), 4: (47, 2498, 312)}
@@ -57,7 +58,7 @@ class Study:
         write_file(self.folder / name, text)
         self.files.append(name)
 
-    def write_graph(self, name: str, figure: Figure, numbers: str) -> None:
+    def write_graph(self, name: str, figure: "Figure", numbers: str) -> None:
         self.write(f"{name}.csv", numbers)
         plot.save(figure, self.folder / f"{name}.png")
         self.files.append(f"{name}.png")
