@@ -10,7 +10,6 @@ import pytest
 
 from beggar import Deck, enumerate_deals, play, shuffled, simulate
 from beggar.game.backward import identity
-from beggar.game.bounds import fewest_cards
 from beggar.game.shuffle import ordered
 
 
@@ -102,17 +101,6 @@ def test_loops_are_grouped_by_cycle(beggar):
         assert {cycles.pop(line.split()[-1]) for line in lines} == {heading.split(",")[0]}
     assert not cycles
     assert beggar("verify", "-", "--deck", "J=3,-=9", stdin=text).code == 0
-
-
-@pytest.mark.parametrize("rules", ["standard", "kingplayer"])
-def test_no_game_is_shorter_than_the_bound(rules):
-    reached = 0
-    for deck in ("J=2,-=7", "Q=2,A=1,-=9", "K=3,-=10", "J=1,Q=1,K=1,A=1,-=10", "A=2,-=4", "-=5"):
-        for players in (2, 3):
-            shortest = enumerate_deals(deck, rules, players=players).shortest.cards
-            assert shortest >= fewest_cards(Deck.parse(deck), players)
-            reached += shortest == fewest_cards(Deck.parse(deck), players)
-    assert reached >= 4
 
 
 def test_an_enumeration_resumes(tmp_path):

@@ -5,18 +5,20 @@ from itertools import accumulate
 from beggar.game.rules import PENALTY, Deck
 
 
-def fewest_cards(deck: Deck, players: int) -> int:
+def fewest_cards(deck: Deck, players: int, payer_leads: bool = False) -> int:
     """No game is shorter than this, though there need not be one this short.
 
-    The losers play all their cards. With two players, each turn of the loser but an opening lead
-    follows a card of the winner, and lasts at most that card's penalty, or one card. So the winner
-    must play cards whose penalties add up to the loser's hand, and at best plays the highest first.
+    The losers play all their cards. Each turn of the loser on the winner's left, but for an opening
+    lead, follows a card of the winner. It lasts at most that card's penalty, or one card. So the
+    winner must play cards whose penalties add up to that hand, and at best plays the highest first.
+    Where the payer leads, a penalty card can cost that loser one card more.
     """
     sizes = deck.hand_sizes(players)
-    if players > 2:
-        return deck.size - sizes[0]
-    turns = [PENALTY[card] for card in reversed(deck.penalty_cards)] + [1] * deck.counts[0]
-    return min(
-        hand + next(n for n, forced in enumerate(accumulate(turns, initial=lead)) if forced >= hand)
-        for hand, lead in zip(sizes, (1, 0), strict=True)
-    )
+    turns = [PENALTY[card] + payer_leads for card in reversed(deck.penalty_cards)]
+    turns += [1] * deck.counts[0]
+
+    def winners_cards(loser: int) -> int:
+        forced = accumulate(turns, initial=int(loser == 0))
+        return next(cards for cards, total in enumerate(forced) if total >= sizes[loser])
+
+    return min(deck.size - sizes[loser - 1] + winners_cards(loser) for loser in range(players))

@@ -160,8 +160,8 @@ def is_proven(settings: Settings, best: int | None) -> bool:
     """Whether a search has reached a length that no game can beat."""
     if settings.goal != "shortest":
         return False
-    by_tricks = settings.by == "tricks"
-    return best == (1 if by_tricks else fewest_cards(settings.rules.deck, settings.players))
+    cards = fewest_cards(settings.rules.deck, settings.players, settings.rules.payer_leads)
+    return best == (1 if settings.by == "tricks" else cards)
 
 
 def result_of(run: Run, workers: int = 0) -> SearchResult:
