@@ -7,11 +7,12 @@ import numpy as np
 from beggar.errors import BeggarError
 from beggar.kernels.arrays import Cards, Counts
 from beggar.kernels.backward.lengthen import lengthen
+from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import ENDLESS
 from beggar.kernels.rules import kernel_rules
 from beggar.strategies.base import Candidate, Quest, State
-from beggar.strategies.picking import best_first, pick
-from beggar.strategies.random import Random
+from beggar.strategies.picking import best_first, pick, shuffled_deals
+from beggar.strategies.streaming import StreamSearch
 
 _AHEAD = 150
 """Cards played before turning back. Most deals have no predecessor, but they soon join a line."""
@@ -48,13 +49,16 @@ def lengthen_best(
 
 
 @dataclass(frozen=True)
-class Backward(Random):
+class Backward(StreamSearch):
     name = "backward"
     goals = ("longest",)
 
     def start(self, quest: Quest) -> State:
         check_taker_leads(self.name, quest)
         return super().start(quest)
+
+    def deals(self, quest: Quest) -> Deals:
+        return shuffled_deals(quest)
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
         rows = self.deals(quest).rows(games)

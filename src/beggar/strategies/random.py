@@ -16,5 +16,8 @@ class Random(StreamSearch):
     def deals(self, quest: Quest) -> Deals:
         return shuffled_deals(quest)
 
+    def floor_of_games(self, quest: Quest, floor: int) -> int:
+        return floor
+
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
         return pick(quest, lengths, lambda best: self.deals(quest).rows(games[best]))

@@ -2,7 +2,7 @@
 
 The more likely it is, the more deals lead to it. A position's score is the logarithm of that
 chance, taken hand by hand. A hand's size and past depend on the number of players left, on its
-place after the leader and on its neighbour; the rest of its outline depends on the first alone.
+place after the leader and on its neighbour; the rest of its outline depends only on that number.
 Only exact arithmetic is used, so that every machine gives the same scores.
 """
 
@@ -117,13 +117,11 @@ def _blank_model(rules: Rules, players: int) -> Model:
     def grouped(edges: set[int]) -> Counts:
         return np.digitize(hands.size, sorted(edges)) * len(PASTS) + hands.past
 
-    spaced = {
-        n << doublings for n in range(16) for doublings in range(rules.deck.size.bit_length() - 3)
-    }
-    group = grouped(spaced | {1, share, share + 1, share + 2})
-    as_neighbour = grouped(
-        {2, 3, 4, share - 1, share, share + 1, share + 2, 2 * share + 5, 4 * share + 9}
-    )
+    # Small sizes stand alone, and so do those near a dealt hand's. Others come eight to a doubling.
+    doublings = range(rules.deck.size.bit_length() - 3)
+    near_share = {share, share + 1, share + 2}
+    group = grouped({1} | near_share | {n << times for n in range(16) for times in doublings})
+    as_neighbour = grouped({2, 3, 4, share - 1, 2 * share + 5, 4 * share + 9} | near_share)
     # The leader, the hands on each side, and three stretches of the rest.
     left, nth = np.indices((players + 1, players))
     place = np.select([nth == 0, nth == 1, nth >= left - 1], [0, 1, 2], 3 + 3 * nth // left.clip(1))
@@ -140,11 +138,9 @@ def _logarithm(chances: NDArray[Any]) -> NDArray[np.int32]:
     return steps.astype(np.int32)
 
 
-def _shares(counts: NDArray[Any], broader: Any) -> NDArray[np.float64]:
-    shares: NDArray[np.float64] = (counts + _PRIOR * broader) / (
-        counts.sum(-1, keepdims=True) + _PRIOR
-    )
-    return shares
+def _shares(counts: NDArray[Any], broader: Any) -> Any:
+    """Along the last axis, leaning on the `broader` shares where little was seen."""
+    return (counts + _PRIOR * broader) / (counts.sum(-1, keepdims=True) + _PRIOR)
 
 
 @lru_cache(maxsize=4)
@@ -158,7 +154,7 @@ def learn(rules: Rules, players: int) -> Model:
     by_place = seen.by_group.sum(axis=2, keepdims=True)
     by_left = by_place.sum(axis=1, keepdims=True)
     in_group = _shares(seen.by_group, _shares(by_place, _shares(by_left, 1 / by_left.shape[-1])))
-    # An outline's share of its group is spread over all the hands that have that outline.
+    # Against chance, since a common outline shares its likelihood among many hands.
     group_by_chance = np.bincount(seen.group, by_chance)[seen.group]
     lift = seen.by_outline / by_chance + _PRIOR / group_by_chance
     of_outline = games * lift / (by_left[:, 0, 0, seen.group] + _PRIOR)

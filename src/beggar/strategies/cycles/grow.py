@@ -17,6 +17,7 @@ from beggar.game.engine import Position, play, tricks_from
 from beggar.game.rules import MAX_PLAYERS, Deck
 from beggar.game.shuffle import shuffled
 from beggar.kernels import randomness
+from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, to_deal, to_row
 from beggar.kernels.cycles import growth
 from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN
@@ -173,6 +174,7 @@ class Grow(Strategy):
             hopeful = {*whole[:1], *whole[np.argsort(counts[whole, UNEVEN], kind="stable")[:1]]}
         candidates, deal = [], np.empty(rules.deck.size, np.uint8)
         for place, nth in enumerate(whole):
+            check_abandoned()
             row, facts = rows[nth], counts[nth]
             if nth in hopeful and not growth.nearest_deal(
                 row, facts, quest.players, kernel_rules(rules), _ROOM, deal

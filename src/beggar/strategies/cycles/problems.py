@@ -10,6 +10,7 @@ import numpy as np
 
 from beggar.game.deal import Deal
 from beggar.game.rules import Rules
+from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import to_deal
 from beggar.kernels.cycles import solver
 from beggar.kernels.rules import kernel_rules
@@ -66,9 +67,11 @@ def problem_tasks(last_card_first: bool) -> list[list[Problem]]:
 
 def answers(task: list[Problem], count: int, rules: Rules) -> list[Deal]:
     """Positions of the whole deck that loop, from the first `count` problems of a task."""
-    return [
-        deal for one in task[:count] for deal in _solve(one, _STEPS_IN_TASK // len(task), rules)
-    ]
+    positions = []
+    for one in task[:count]:
+        check_abandoned()
+        positions += _solve(one, _STEPS_IN_TASK // len(task), rules)
+    return positions
 
 
 def _solve(one: Problem, steps: int, rules: Rules) -> list[Deal]:

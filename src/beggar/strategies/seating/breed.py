@@ -60,10 +60,9 @@ class Breed(Grow):
         return [_as_cycle(quest, *cycle) for cycle in zip(rows, counts, strict=True)]
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
-        if task % self.round_tasks >= _BREEDING or not len(state["parents"]):
-            return super().work(quest, state, task, games)
-        cycles = _untried_cycles(quest, state, task, games)
-        if not cycles:  # this family is used up
+        breeding = task % self.round_tasks < _BREEDING and len(state["parents"])
+        cycles = _untried_cycles(quest, state, task, games) if breeding else []
+        if not cycles:
             return super().work(quest, state, task, games)
         rows, counts, trees = zip(*cycles, strict=True)
         seated = seat(quest, trees)
@@ -77,7 +76,8 @@ class Breed(Grow):
         bred = [lesson for lesson in lessons if isinstance(lesson, _Bred)]
         grown = [lesson for lesson in lessons if not isinstance(lesson, _Bred)]
         tried = np.concatenate([state["tried"], *(one.tried for one in bred)])[-_REMEMBERED:]
-        rows, counts = _whole(*(np.concatenate([one[n] for one in grown]) for n in (0, 1)))
+        grown_rows, grown_counts, _ = zip(*grown, strict=True)
+        rows, counts = _whole(np.concatenate(grown_rows), np.concatenate(grown_counts))
         new = np.flatnonzero(~np.isin(counts[:, NAME], tried))[:_NEWCOMERS]
         return super().learn(quest, state, grown) | {
             "parents": np.concatenate([*(one.rows for one in bred), rows[new]]),

@@ -1,4 +1,8 @@
-"""Long games for any table: hunt between two players, and seat the others at the best games."""
+"""Long games for any table: hunt between two players, and seat the others at the best games.
+
+Seating a game takes longer than a task's hunt, so it must first beat one of its rivals: the longest
+few games of earlier rounds. That happens ever more seldom.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,6 +10,7 @@ from itertools import islice
 
 import numpy as np
 
+from beggar.game.deal import Deal
 from beggar.game.engine import Position, tricks_from
 from beggar.strategies import both_ways
 from beggar.strategies.backward import Backward, check_taker_leads
@@ -15,12 +20,11 @@ from beggar.strategies.picking import pick, play_for_lengths, shuffled_deals
 from beggar.strategies.seating.table import Tree, deals_of, seat, tree_behind
 from beggar.strategies.streaming import StreamSearch
 
-_RIVALS = 24
-"""A game is seated if it is longer than the last of this many best ones of earlier rounds."""
-_HUNTED_IN_TASK, _SEATED_IN_TASK = 8, 3
+_FEWEST_RIVALS, _KEPT_FOR_RIVAL = 6, 16
+_NO_BAR = -1
 _TRICKS_AHEAD, _ROOM = 150, 10_000
 """Deals are sought that join a game within this many tricks, through this many positions."""
-_EFFORT = 3
+_EFFORT = 2
 _SHUFFLES = 1024
 
 
@@ -28,7 +32,7 @@ _SHUFFLES = 1024
 class Seat(Strategy):
     name = "seat"
     goals = ("longest",)
-    round_tasks = 64
+    round_tasks = 32
 
     one_in: int = BothWays.one_in
     """As for `BothWays`, where that hunts."""
@@ -37,7 +41,7 @@ class Seat(Strategy):
         object.__setattr__(self, "one_in", BothWays(self.one_in).one_in)
 
     def _between_two(self, quest: Quest) -> tuple[StreamSearch, Quest]:
-        two = replace(quest, players=2, keep=_HUNTED_IN_TASK)
+        two = replace(quest, players=2, keep=1)
         return BothWays(self.one_in) if both_ways.LIMITS.allow(quest.rules) else Backward(), two
 
     def start(self, quest: Quest) -> State:
@@ -64,34 +68,33 @@ class Seat(Strategy):
         self, quest: Quest, state: State, shares: Sequence[Share], floor: int = -1
     ) -> list[Harvest]:
         hunter, two = self._between_two(quest)
-        hunts = zip(shares, hunter.work_through(two, state, shares), strict=True)
-        return [self._seated(quest, state["rivals"], share.task, hunt) for share, hunt in hunts]
+        bar = state["rivals"][-1] if len(state["rivals"]) == _rivals(quest) else _NO_BAR
+        hunts = zip(shares, hunter.work_through(two, state, shares, bar), strict=True)
+        return [self._seated(quest, bar, share.task, hunt) for share, hunt in hunts]
 
-    def _seated(self, quest: Quest, rivals: list[int], task: int, hunt: Harvest) -> Harvest:
-        # Games of one length are nearly always one game, from two deals.
-        games = {game.length: game for game in hunt.candidates if game.length}
-        bar = rivals[-1] if len(rivals) == _RIVALS else 0
-        best = [length for length in sorted(games, reverse=True)[:_SEATED_IN_TASK] if length > bar]
+    def _seated(self, quest: Quest, bar: int, task: int, hunt: Harvest) -> Harvest:
+        deal, length = next((game for game in hunt.candidates if game.length), (None, None))
         found: list[Candidate] = []
-        if best:
-            trees = [_tree(quest, games[length], length) for length in best]
-            found += deals_of(quest, seat(quest, trees, _EFFORT if bar else 1)).values()
+        if deal and length and (task < _rivals(quest) if bar == _NO_BAR else length > bar):
+            found += deals_of(quest, seat(quest, [_tree(quest, deal, length)], _EFFORT)).values()
         if not task:  # a beam can fail, but a search must not end empty
             rows = shuffled_deals(quest).rows(np.arange(_SHUFFLES))
             found += pick(quest, play_for_lengths(quest, rows), rows.__getitem__, most=1)
-        return Harvest(found, best, tail=hunt.tail)
+        return Harvest(found, length or 0, tail=hunt.tail)
 
-    def learn(self, quest: Quest, state: State, lessons: Sequence[list[int]]) -> State:
-        lengths = [length for some in (state["rivals"], *lessons) for length in some]
-        return state | {"rivals": sorted(lengths, reverse=True)[:_RIVALS]}
+    def learn(self, quest: Quest, state: State, lessons: Sequence[int]) -> State:
+        lengths = sorted((*state["rivals"], *lessons), reverse=True)
+        return state | {"rivals": lengths[: _rivals(quest)]}
 
 
-def _tree(quest: Quest, game: Candidate, length: int) -> Tree:
-    position = Position(game.deal.hands)
+def _rivals(quest: Quest) -> int:
+    return max(quest.keep // _KEPT_FOR_RIVAL, _FEWEST_RIVALS)
+
+
+def _tree(quest: Quest, deal: Deal, length: int) -> Tree:
+    position = Position(deal.hands)
     for trick in islice(tricks_from(position, quest.rules), _TRICKS_AHEAD):
         if not trick.last:
-            position, length = (
-                trick.after,
-                length - (1 if quest.by == "tricks" else len(trick.pile)),
-            )
+            position = trick.after
+            length -= 1 if quest.by == "tricks" else len(trick.pile)
     return tree_behind(position.as_deal(), length, quest.rules, quest.by, _ROOM)
