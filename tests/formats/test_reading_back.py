@@ -38,6 +38,7 @@ def test_play(beggar, game, more):
         "ancestors --one-trick --J--Q--/-K-",
         f"enumerate {SMALL}",
         f"simulate --games 500 --seed 1 --rules kingplayer {SMALL}",
+        "records --rules kingplayer --players 2",
         SEARCH,
     ],
 )

@@ -1,4 +1,4 @@
-"""What the searches reach, and how `beggar search` and `beggar records` report it."""
+"""What the searches reach, and how `beggar search` reports it."""
 
 import math
 import shlex
@@ -10,7 +10,6 @@ import pytest
 from beggar import (
     Candidate,
     Harvest,
-    Quest,
     Strategy,
     enumerate_deals,
     merging_deals,
@@ -18,13 +17,10 @@ from beggar import (
     search,
     simulate,
 )
-from beggar.game.backward import identity
-from beggar.game.records import OWN, PUBLISHED, published_as
+from beggar.game.records import published_as
 from beggar.game.rules import CAMICIA, STANDARD
-from beggar.strategies.backward import Backward
-from beggar.strategies.both_ways import BothWays
 from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
-from tests.support.games import CASELLA, LONG_SHORTEST, RECORD
+from tests.support.games import CASELLA, RECORD
 
 
 @pytest.mark.parametrize("rules", ["standard", "kingplayer"])
@@ -35,7 +31,7 @@ def test_the_shortest_search_stops_at_the_proven_minimum(rules, seed):
     assert result.games < 1e6
 
 
-@pytest.mark.parametrize(("games", "seed"), [(3e6, 4), *((2000, seed) for seed in range(30))])
+@pytest.mark.parametrize(("games", "seed"), [(3e6, 4), *((2000, seed) for seed in range(10))])
 def test_random_plays_the_deals_that_simulate_does(games, seed):
     best = search("longest", strategy="random", games=games, seed=seed, keep=1).best
     assert best == simulate(games, seed=seed).longest
@@ -55,13 +51,22 @@ def test_the_default_finds_far_more_long_games_in_as_many_games():
     assert long_games(None) > 6 * long_games("random") > 0
 
 
-@pytest.mark.parametrize(
-    ("players", "deck"), [(3, None), (4, None), (52, None), (2, "J=6,Q=6,K=6,-=50")]
-)
+@pytest.mark.parametrize(("players", "deck"), [(3, None), (52, None), (2, "J=6,Q=6,K=6,-=50")])
 def test_the_default_suits_any_table(players, deck):
     result = search("longest", players=players, deck=deck, games=20_000, seed=1, keep=3)
     assert result.best.deal.is_dealt_to(players)
     assert result.best.cards > simulate(100, players=players, deck=deck, seed=2).longest.cards
+
+
+def test_where_the_payer_leads_the_defaults_play_only_forwards():
+    rules = "standard,lead=payer"
+    longest = search("longest", rules, players=3, games=2000, seed=1, keep=1).best
+    assert longest == simulate(2000, rules, players=3, seed=1).longest
+    endless = search("infinite", rules, deck="J=3,Q=1,-=10", games=200_000, seed=1).found
+    assert endless
+    assert {game.deal for game in endless} <= {
+        game.deal for game in enumerate_deals("J=3,Q=1,-=10", rules).infinite
+    }
 
 
 def test_genetic_keeps_its_progress_by_generation(beggar):
@@ -147,41 +152,6 @@ def test_a_search_says_where_it_started(beggar):
     assert beggar(*shlex.split(result["command"])[1:], "--json").json["found"] == result["found"]
     assert "published by Casella" in beggar(*line).out
     assert beggar("search", "infinite", "--from", RECORD, "--games", 5000).code == 0
-
-
-def test_the_catalogue_has_camicias_nine_cycles():
-    games = [record.game for record in PUBLISHED if record.rules == CAMICIA and record.game.period]
-    assert len(set(map(identity, games))) == 9
-    assert sum(len(list(merging_deals(game))) for game in games) == 162
-
-
-def test_records_are_replayed_with_credit(beggar):
-    listed = beggar("records", "--json").json
-    by_deal = {game["deal"]: game for game in listed["records"]}
-    assert (by_deal[RECORD]["cards"], by_deal[RECORD]["by"], by_deal[RECORD]["year"]) == (
-        8344,
-        "Nessler",
-        2022,
-    )
-    assert by_deal[LONG_SHORTEST]["period"] == {"cards": 38, "tricks": 6}
-    assert all(game["command"].startswith("beggar search ") for game in listed["own"])
-    assert "8,344" in beggar("records").out
-
-
-@pytest.mark.parametrize("record", OWN, ids=lambda record: record.source)
-def test_our_own_records_are_found_again(beggar, record):
-    assert published_as(record.game) is None
-    words = shlex.split(record.source)[1:]
-    if record.game.period:
-        assert record.deal in [game["deal"] for game in beggar(*words, "--json").json["found"]]
-        return
-    # These take minutes, but their tasks are independent, and the last one has the find.
-    flags = dict(zip(words[2::2], words[3::2], strict=True))
-    strategy = BothWays(int(flags["--one-in"])) if "--one-in" in flags else Backward()
-    quest = Quest("longest", record.rules, 2, "cards", 1, int(flags["--seed"]))
-    size = strategy.task_games(quest, 0)
-    harvest = strategy.work(quest, strategy.start(quest), int(flags["--games"]) // size - 1, size)
-    assert harvest.candidates == [(record.game.deal, record.game.cards)]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,35 @@
+"""The register's best games by number of players."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from beggar.game.rules import Rules
+from beggar.plot.canvas import house_style, legend, new_figure, say_empty, setting
+from beggar.plot.colours import BLUE, GREEN, GREY, ORANGE
+from beggar.results.register import Best
+
+
+@house_style()
+def register_figure(rules: Rules, rows: Sequence[Best]) -> Figure:
+    figure, (longest, endless, shortest) = new_figure(
+        "Known games by number of players", setting(rules), panels=3, height=7.5
+    )
+    players = [row.players for row in rows]
+    shortest.plot(players, [row.at_least for row in rows], "_", color=GREY, label="Proven bound")
+    _draw(longest, {row.players: row.longest for row in rows}, "Longest game", BLUE)
+    _draw(endless, {row.players: row.period for row in rows}, "Period of an endless deal", ORANGE)
+    _draw(shortest, {row.players: row.shortest for row in rows}, "Shortest game", GREEN)
+    for panel in figure.axes:
+        panel.set(xlim=(players[0] - 1, players[-1] + 1), xlabel="Players", ylabel="Cards")
+    return figure
+
+
+def _draw(panel: Axes, cards: dict[int, int | None], label: str, colour: str) -> None:
+    if known := {players: length for players, length in cards.items() if length}:
+        panel.plot(list(known), list(known.values()), "o", ms=4, color=colour, label=label)
+    if panel.lines:
+        legend(panel)
+    else:
+        say_empty(panel, f"{label}: none known")

@@ -1,0 +1,118 @@
+"""The register: every deal replayed, some found again, and how `beggar records` shows them."""
+
+import csv
+import shlex
+from dataclasses import replace
+
+import pytest
+
+from beggar import Quest, merging_deals, play, shuffled
+from beggar.game.backward import identity
+from beggar.game.goals import length_of
+from beggar.game.records import OWN, PUBLISHED, REGISTER, published_as, rank_of, record_to_beat
+from beggar.game.rules import CAMICIA, KINGPLAYER, STANDARD
+from beggar.strategies.backward import Backward
+from beggar.strategies.both_ways import BothWays
+from tests.support.games import CASELLA, LONG_SHORTEST, RECORD
+
+
+def ours(strategy, players):
+    return next(
+        record
+        for record in OWN
+        if f"--strategy {strategy} " in record.source
+        and (record.rules, record.players) == (STANDARD, players)
+    )
+
+
+def test_the_whole_register_replays_as_noted():
+    for record in REGISTER:
+        game = record.game
+        assert record.length == (length_of(game, "cards"), length_of(game, "tricks"))
+        assert bool(game.period) == (record.goal in ("infinite", "cycle"))
+        assert game.deal.is_dealt_to(record.players) == (record.goal != "cycle")
+        if record.is_own:
+            merges_with = published_as(game)
+            assert record.started_from == (merges_with and merges_with.credit)
+            assert ("--from" in record.source) == bool(record.started_from)
+        else:
+            assert record.identity == str(identity(game))
+
+
+def test_every_table_has_an_endless_deal():
+    endless = (record for record in REGISTER if record.goal == "infinite")
+    assert {record.players for record in endless if record.rules == STANDARD} == set(range(2, 53))
+
+
+def test_the_register_has_camicias_nine_cycles():
+    games = [record.game for record in PUBLISHED if record.rules == CAMICIA and record.game.period]
+    assert len(set(map(identity, games))) == 9
+    assert sum(len(list(merging_deals(game))) for game in games) == 162
+
+
+@pytest.mark.parametrize(
+    ("strategy", "players"), [("grow", 3), ("breed", 7), ("merge", 8), ("climb", 4)]
+)
+def test_our_own_are_found_again(beggar, strategy, players):
+    record = ours(strategy, players)
+    found = beggar(*shlex.split(record.source)[1:], "--json").json["found"]
+    assert record.deal in [game["deal"] for game in found]
+
+
+@pytest.mark.parametrize("strategy", [Backward(), BothWays()], ids=lambda strategy: strategy.name)
+def test_the_last_task_of_a_long_hunt_finds_its_game_again(strategy):
+    record = ours(strategy.name, 2)
+    *_, seed, _, games = record.source.split()
+    quest = Quest("longest", record.rules, 2, "cards", 1, int(seed))
+    size = strategy.task_games(quest, 0)
+    harvest = strategy.work(quest, strategy.start(quest), int(games) // size - 1, size)
+    assert harvest.candidates == [(record.game.deal, record.game.cards)]
+
+
+def test_where_a_game_would_rank():
+    record = play(RECORD)
+    assert [rank_of(replace(record, cards=cards)) for cards in (9000, 8344, 8343)] == [1, 1, 2]
+    assert rank_of(play(RECORD, replace(STANDARD, name="ours"))) == 1
+    unequal = play(record.last_position)
+    for game in (play(shuffled(1)), play(CASELLA), replace(unequal, cards=9000)):
+        assert rank_of(game) is None
+
+
+def test_a_record_holds_only_under_its_own_rules():
+    assert record_to_beat("longest", KINGPLAYER, 2) == 3110
+    assert record_to_beat("longest", STANDARD, 3) is None  # ours are not published
+    under_other_rules = replace(play(RECORD), rules=replace(STANDARD, payer_leads=True))
+    assert published_as(under_other_rules) is None
+
+
+def test_records_as_json(beggar):
+    listed = beggar("records", "--players", "2-3", "--json").json
+    by_deal = {game["deal"]: game for game in listed["records"]}
+    assert [by_deal[RECORD][key] for key in ("cards", "by", "year")] == [8344, "Nessler", 2022]
+    assert by_deal[LONG_SHORTEST]["period"] == {"cards": 38, "tricks": 6}
+    assert all(game["command"].startswith("beggar search ") for game in listed["own"])
+    assert {game["players"] for game in listed["own"]} == {2, 3}
+    assert {game["from"] for game in listed["own"]} == {None, "Collins, 2006", "Nessler, 2022"}
+
+
+def test_records_as_text_table_and_graph(beggar, tmp_path):
+    numbers, graph = tmp_path / "records.csv", tmp_path / "records.svg"
+    text = beggar("records", "--csv", numbers, "--plot", graph).out
+    assert "8,344  Nessler, 2022" in text
+    assert "richardpmann.com" in text
+    first = next(csv.DictReader(numbers.read_text().splitlines()))
+    assert (first["shortest"], first["longest"], first["period"]) == ("33", "8344", "1284")
+    assert "Period of an endless deal" in graph.read_text()
+
+    narrowed = beggar("records", "--players", 8, "--rules", "standard").out
+    assert "starting from the game of Nessler, 2022" in narrowed
+    assert ours("breed", 8).source in narrowed
+    assert RECORD not in narrowed
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [("--players 99", "no such game"), ("--rules poker", "standard"), ("--players x", "2-52")],
+)
+def test_bad_input(beggar, line, word):
+    assert beggar("records", *line.split()).refused(word)
