@@ -107,7 +107,7 @@ def test_records_as_text_table_and_graph(beggar, tmp_path):
     narrowed = beggar("records", "--players", 8, "--rules", "standard").out
     assert "starting from the game of Nessler, 2022" in narrowed
     assert ours("breed", 8).source in narrowed
-    assert RECORD not in narrowed
+    assert "Published" not in narrowed
 
 
 @pytest.mark.parametrize(
