@@ -18,7 +18,7 @@ _backend = click.option(
     type=click.Choice(["cpu", "cuda"], case_sensitive=False),
     default="cpu",
     show_default=True,
-    help="cuda plays two-player games on an NVIDIA GPU.",
+    help="cuda plays on an NVIDIA GPU.",
 )
 
 
