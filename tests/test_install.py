@@ -79,11 +79,11 @@ def test_kernels_run_where_no_cache_can_be_written(copy):
 
 AGREES = """
 import beggar
-for rules in ("standard", "kingplayer"):
-    games = [beggar.play(beggar.shuffled(1, n), rules) for n in range(150)]
-    result = beggar.simulate(150, rules, seed=1)
+for rules, players in (("standard", 2), ("kingplayer", 7)):
+    games = [beggar.play(beggar.shuffled(1, n, players=players), rules) for n in range(100)]
+    result = beggar.simulate(100, rules, players=players, seed=1)
     print(result.tricks == sum(game.tricks for game in games))
-    print(result.mean == sum(game.cards for game in games) / 150)
+    print(result.mean == sum(game.cards for game in games) / 100)
 """
 
 
@@ -95,7 +95,8 @@ def test_the_same_answers_without_the_compiler_or_this_cpu(tmp_path, setting):
     assert done.stdout.split() == ["True"] * 4
 
 
-@pytest.mark.parametrize("lanes", [8, 16])
-def test_the_same_answers_with_registers_of_either_width(tmp_path, lanes):
-    program = f"from beggar.kernels.vector import emitted; emitted.REGISTER = {lanes}{AGREES}"
+@pytest.mark.parametrize("setting", ["REGISTER = 16", "REGISTER, emitted.AVX512 = 8, True"])
+def test_the_same_answers_with_the_layout_or_the_logic_of_avx_512(tmp_path, setting):
+    """One at a time, these run on any CPU."""
+    program = f"from beggar.kernels.vector import emitted; emitted.{setting}{AGREES}"
     assert run("-c", program, cwd=tmp_path, NUMBA_CACHE_DIR=tmp_path).stdout.split() == ["True"] * 4

@@ -36,7 +36,9 @@ g.Genetic.work = stuck
 
 @contextmanager
 def running(prelude, *arguments, **options):
-    program = f"{prelude}\nfrom beggar.cli import main; main()"
+    # The tests themselves may be running under nohup.
+    heed = "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)"
+    program = f"{heed}\n{prelude}\nfrom beggar.cli import main; main()"
     line = [sys.executable, "-c", program, *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(line, text=True, **pipes | options) as process:

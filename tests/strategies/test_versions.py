@@ -24,9 +24,9 @@ class Second(Genetic):
 def release_second(monkeypatch):
     def release():
         monkeypatch.setitem(registry.STRATEGIES, "genetic@2", Second)
-        monkeypatch.setattr(registry, "default_kind", lambda quest: Second)
+        monkeypatch.setattr(registry, "default_kind", lambda *_: Second)
 
-    monkeypatch.setattr(registry, "default_kind", lambda quest: Genetic)
+    monkeypatch.setattr(registry, "default_kind", lambda *_: Genetic)
     return release
 
 

@@ -36,7 +36,8 @@ def duration(seconds: float) -> str:
     units = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60}
     unit = next((unit for unit, size in units.items() if seconds >= 2 * size), "seconds")
     number = seconds / units.get(unit, 1)
-    return f"{number:.2g} {unit}" if not 10 <= number < 1e9 else f"{number:,.0f} {unit}"
+    amount = f"{number:,.0f}" if 10 <= number < 1e9 else f"{number:.2g}"
+    return "1 second" if amount == "1" else f"{amount} {unit}"
 
 
 def rate(games: int, seconds: float) -> str:
