@@ -10,6 +10,7 @@ import pytest
 from beggar import (
     Candidate,
     Harvest,
+    Quest,
     Strategy,
     enumerate_deals,
     merging_deals,
@@ -18,8 +19,9 @@ from beggar import (
     simulate,
 )
 from beggar.game.records import published_as
-from beggar.game.rules import CAMICIA, STANDARD
+from beggar.game.rules import CAMICIA, STANDARD, get_rules
 from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
+from beggar.strategies.registry import get_strategy
 from tests.support.games import CASELLA, RECORD
 
 
@@ -56,6 +58,21 @@ def test_the_default_suits_any_table(players, deck):
     result = search("longest", players=players, deck=deck, games=20_000, seed=1, keep=3)
     assert result.best.deal.is_dealt_to(players)
     assert result.best.cards > simulate(100, players=players, deck=deck, seed=2).longest.cards
+
+
+@pytest.mark.parametrize(
+    ("rules", "deck", "players", "default"),
+    [
+        ("standard", None, 2, "both-ways"),
+        ("bataille", None, 2, "backward"),
+        ("bataille", None, 52, "seat"),
+        ("standard", "J=2,Q=2,K=2,-=14", 5, "random"),
+        ("standard", "J=8,Q=8,K=8,A=8,-=72", 3, "backward"),
+    ],
+)
+def test_the_default_for_the_longest_game(rules, deck, players, default):
+    quest = Quest("longest", get_rules(rules, deck), players, "cards", 1, 1)
+    assert get_strategy(quest, None, {}).name == default
 
 
 def test_where_the_payer_leads_the_defaults_play_only_forwards():

@@ -25,6 +25,9 @@ STRATEGIES: dict[str, type[Strategy]] = {
     for kind in (Random, Genetic, Backward, BothWays, Seat, Merge, Climb, Grow, Breed)
 }
 """A released version stays here for good, for the stores and commands that name it."""
+_MOST_DEALS_OF_SMALL_DECK = 10**10
+_MOST_CARDS_SEATED = 64
+"""With a far larger deck the way back to a deal is so long that a beam loses it."""
 
 
 def default_kind(quest: Quest, options: dict[str, Any]) -> type[Strategy]:
@@ -37,12 +40,13 @@ def default_kind(quest: Quest, options: dict[str, Any]) -> type[Strategy]:
         return Merge
     if not reversible:
         return Random
-    # The others start only from even splits between two, and could miss a small deck's best game.
-    if quest.rules.deck.deals <= 10**10:
-        return Backward if quest.players < 4 else Random
-    if quest.players > 2:
-        return Seat
-    return BothWays if both_ways.LIMITS.allow(quest.rules) else Backward
+    # These two start only from even splits, so they could miss the best game of a small deck.
+    if quest.rules.deck.deals > _MOST_DEALS_OF_SMALL_DECK:
+        if quest.players > 2 and quest.rules.deck.size <= _MOST_CARDS_SEATED:
+            return Seat
+        if both_ways.LIMITS.allow(quest.rules, quest.players):
+            return BothWays
+    return Backward if quest.players < 4 else Random
 
 
 def get_strategy(quest: Quest, given: Strategy | str | None, options: dict[str, Any]) -> Strategy:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from beggar.kernels import batch, randomness
+from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, to_deal
 from beggar.kernels.cycles import growth
 from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICKS
@@ -111,7 +112,11 @@ def _untried_cycles(
         loops[alike] = batch.play_rows(rows[alike], sizes.tolist(), rules).winner == LOOP
 
     cycles, tried, positions = [], set(state["tried"].tolist()), 0
-    for row, facts in zip(rows[loops], counts[loops], strict=True):
+    # Most changes swap like cards, and so give the same position.
+    pairs = zip(rows[loops], counts[loops], strict=True)
+    distinct = {(row.tobytes(), facts.tobytes()): (row, facts) for row, facts in pairs}
+    for row, facts in distinct.values():
+        check_abandoned()
         if growth.note_cycle(row, facts, kernel_rules(rules)) and facts[NAME] not in tried:
             tried.add(facts[NAME])
             laid_out = growth.lay_out_cycle(
