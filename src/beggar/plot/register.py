@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from beggar.game.rules import Rules
 from beggar.plot.canvas import house_style, legend, new_figure, say_empty, setting
-from beggar.plot.colours import BLUE, GREEN, GREY, ORANGE
+from beggar.plot.colours import COLOURS, GREEN, GREY, ORANGE
 from beggar.results.register import Best
 
 
@@ -17,19 +17,22 @@ def register_figure(rules: Rules, rows: Sequence[Best]) -> Figure:
         "Known games by number of players", setting(rules), panels=3, height=7.5
     )
     players = [row.players for row in rows]
+    finders = dict.fromkeys(row.longest_by for row in rows if row.longest)
     shortest.plot(players, [row.at_least for row in rows], "_", color=GREY, label="Proven bound")
-    _draw(longest, {row.players: row.longest for row in rows}, "Longest game", BLUE)
+    for finder, colour in zip(finders, COLOURS, strict=False):
+        theirs = {row.players: row.longest for row in rows if row.longest_by == finder}
+        _draw(longest, theirs, f"Longest game: {finder}", colour)
     _draw(endless, {row.players: row.period for row in rows}, "Period of an endless deal", ORANGE)
     _draw(shortest, {row.players: row.shortest for row in rows}, "Shortest game", GREEN)
     for panel in figure.axes:
         panel.set(xlim=(players[0] - 1, players[-1] + 1), xlabel="Players", ylabel="Cards")
+        if panel.lines:
+            legend(panel)
+        else:
+            say_empty(panel, "No long game known" if panel is longest else "No endless deal known")
     return figure
 
 
 def _draw(panel: Axes, cards: dict[int, int | None], label: str, colour: str) -> None:
     if known := {players: length for players, length in cards.items() if length}:
         panel.plot(list(known), list(known.values()), "o", ms=4, color=colour, label=label)
-    if panel.lines:
-        legend(panel)
-    else:
-        say_empty(panel, f"{label}: none known")

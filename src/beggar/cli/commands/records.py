@@ -92,7 +92,7 @@ def _published_lines(records: Sequence[Record]) -> Iterator[str]:
             record.credit,
             record.game.cards,
             record.game.tricks,
-            record.game.period.cards if record.game.period else None,
+            record.game.period.cards if record.game.period else "-",
             record.deal,
         )
         for record in records
