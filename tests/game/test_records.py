@@ -9,7 +9,15 @@ import pytest
 from beggar import Quest, merging_deals, play, shuffled
 from beggar.game.backward import identity
 from beggar.game.goals import length_of
-from beggar.game.records import OWN, PUBLISHED, REGISTER, published_as, rank_of, record_to_beat
+from beggar.game.records import (
+    OWN,
+    PUBLISHED,
+    REGISTER,
+    published_as,
+    rank_of,
+    record_to_beat,
+    records_for,
+)
 from beggar.game.rules import CAMICIA, KINGPLAYER, STANDARD
 from beggar.strategies.backward import Backward
 from beggar.strategies.both_ways import BothWays
@@ -39,9 +47,9 @@ def test_the_whole_register_replays_as_noted():
             assert record.identity == str(identity(game))
 
 
-def test_every_table_has_an_endless_deal():
-    endless = (record for record in REGISTER if record.goal == "infinite")
-    assert {record.players for record in endless if record.rules == STANDARD} == set(range(2, 53))
+@pytest.mark.parametrize("goal", ["shortest", "longest", "infinite"])
+def test_every_table_has_its_game(goal):
+    assert all(records_for(goal, STANDARD, players) for players in range(2, 53))
 
 
 def test_the_register_has_camicias_nine_cycles():
