@@ -17,9 +17,9 @@ def recorded(name):
 
 
 def without_additions(now, then):
-    """Today's value, less the keys that the recorded one lacks and the credits catalogued since."""
+    """Today's value, less the keys that the recorded one lacks and what was catalogued since."""
     if isinstance(now, dict) and isinstance(then, dict):
-        now = now | {"published": None} if then.get("published", "") is None else now
+        now = now | {key: None for key in ("published", "record") if then.get(key, "") is None}
         return {key: without_additions(now[key], then[key]) for key in then if key in now}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(without_additions, now, then))
