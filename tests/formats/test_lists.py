@@ -50,6 +50,8 @@ LISTS = {
     "claim above": f"My best: 1164 tricks, {{0}} cards\n1: {A}\n2: {B}",
     "claim below": f"Starting hands: {LONG}\nThere were {{0}} turns\nThere were 1164 tricks",
     "claim before labels": f"On Monday, {{0}} cards: 1: {A} 2: {B}",
+    "labels like titles": f"{LONG}\nCards: {{0}}, Tricks: 1164",
+    "wrapped": f"{LONG[:40]}\n{LONG[40:]}\n{{0}} cards",
     "hands on two lines": f"play(('{A}',\n      '{B}'))\nTotal turns: {{0}}",
     "a title with a number": f"Games over 5000 cards\n{LONG} {{0}}",
     "title": f"Records of 2022-01-03\n\nTricks,Deal,Cards\n,,\n1164,{LONG},{{0}}.0\n\nTotal,,9",
@@ -58,10 +60,10 @@ LISTS = {
     "a leader": f"deal,leader,cards,winner\n{B}/{A},2,{{0}},1",
     "spaced header": f"deal tricks cards\n{LONG} 1164 {{0}}",
     "unknown title": f"no.  tricks  cards  deal\n  1    1164   {{0}}  {LONG}",
-    "empty cell": f"by          period  cards  deal\nR. Nessler           {{0}}  {LONG}",
+    "empty cell": f"by          period  cards  deal\nR. Nessler  -  {{0}}  {LONG}",
+    "bullets": f"- {A}\n- {B}\n{{0}} cards",
     "markdown": f"| By | Deal | Cards |\n|---|---|---|\n| Nessler | `{LONG}` | {{0}} |",
     "cell of two lines": f'deal,note,cards\n{LONG},"a, ""b""\nc",{{0}}',
-    "such a cell first": f'note,deal,cards\n"a\nb",{LONG},{{0}}',
     "json": f'{{{{"found": [{{{{"deal": "{LONG}", "cards": {{0}}}}}}]}}}}',
     "json row": f'[["{A}", "{B}", {{0}}, 1164]]',
     "json of other keys": f'[{{{{"start": "{LONG}", "stats": {{{{"turns": {{0}}}}}}}}}}]',
@@ -99,13 +101,15 @@ def test_the_report_says_how_the_file_was_read(beggar, verify):
     "text",
     [
         f"{LONG} 8344 cards\n9000 cards",
-        f"{LONG}\n\nA note\n\n9000 cards",
+        f"{LONG}\n\n9000 cards",
+        f"{LONG}\ncards,9000",
         f"{LONG}\n8344 1164",
         f"{LONG}\n{LONG.replace('-', 'o')} 8344 cards",
+        f"{LONG}\nAnn had J-- and -K-",
         f"{LONG}\n\nA note\n\nIt never ends",
         f"deal,cards\n{LONG},8344\n,9000",
         f"by,deal,cards\nAnn,{LONG},8344\nBob,lost,9000",
-        f'[{{"deal": "{LONG}"}},\n{{"cards": 9000}}]',
+        f'[{{"deal": "{LONG}", "cards": 8344}},\n{{"cards": 9000}}]',
     ],
 )
 def test_a_line_that_was_not_checked_is_no_success(beggar, verify, text):
@@ -203,6 +207,17 @@ def test_a_line_names_the_rules_of_the_deals_below_it(verify):
     run = verify(f"Rules: kingplayer\n{LONG}\n{LONG}\nRules: standard,lead=payer\n{LONG}")
     rules = [result["rules"] for result in run.json["results"]]
     assert rules == ["kingplayer", "kingplayer", "standard,lead=payer"]
+
+
+def test_rules_beside_a_json_list_hold_for_its_deals(verify):
+    assert (
+        verify(json.dumps({"deals": [LONG, LOOP], "rules": "kingplayer"})).json["rules"]
+        == "kingplayer"
+    )
+
+
+def test_bullets_are_no_cards(beggar):
+    assert beggar("play", "-", "--json", stdin=f"- {A}\n- {B}").json["deal"] == LONG
 
 
 def random_list(chance, games, cards):

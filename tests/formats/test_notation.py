@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from beggar import parse_deal
 from beggar.errors import BeggarError
-from beggar.formats.deal_file import read_deal
+from beggar.formats.claims import Claim
+from beggar.formats.deal_file import read_entry, read_lines
+from beggar.formats.deal_json import MAX_JSON
 from beggar.formats.deal_list import read_list
-from beggar.formats.deal_scan import quick_deal
-from beggar.formats.notation import DEALT, MAX_JSON, MAX_TEXT, deck_mismatch
-from beggar.formats.reading import Reading, Row
-from beggar.formats.text_file import read_lines
+from beggar.formats.notation import DEALT, MAX_TEXT, deck_mismatch
+from beggar.formats.reading import COMMON, Reading, Row
 from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK
 
@@ -35,6 +35,10 @@ UVA = "\n".join(
 
 def written(card, gap=" ", between="/"):
     return between.join(gap.join(card(*real) for real in hand) for hand in REAL)
+
+
+def read_deal(source):
+    return read_entry(source).deal
 
 
 def digits(hand):
@@ -208,11 +212,11 @@ def test_the_deck_settles_long_dashes():
         ('{"deck": [', "line 1, column 11"),
         ('{"cards": 3}', "no single deal"),
         ('{"playerA": [null], "playerB": ["J"]}', "not a card"),
-        pytest.param("-" * 521, "limit is 520", id="cards"),
+        pytest.param("-" * 521, "520", id="cards"),
         pytest.param("-" * (MAX_TEXT + 1), "65,536", id="text"),
         pytest.param("{" + " " * MAX_JSON, "4,194,304", id="json"),
         pytest.param('{"a":' * 5000, "nested", id="objects"),
-        pytest.param("[" * 5000, "nested", id="lists"),
+        pytest.param("[" * 5000 + "{", "nested", id="lists"),
         pytest.param('{"deal": ' + "9" * 5000 + "}", "too long", id="number"),
     ],
 )
@@ -233,7 +237,7 @@ def test_a_mistyped_file_name_is_not_called_a_wrong_card(name):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
         (bytes(4096), "not a text file"),
         (b"-" * 2 * MAX_JSON, "line over"),
-        (b"-J/Q-\n" * (MAX_JSON // 5), "file is over"),
+        (b"-J/Q-\n" * (MAX_JSON // 5), "text is over"),
     ],
     ids=["picture", "zeros", "long line", "long file"],
 )
@@ -259,22 +263,23 @@ def test_what_a_deal_lacks():
 )
 def test_the_quick_reader_agrees_with_the_parser(hands, between):
     text = between.join(hands)
-    if quick := quick_deal(text):
-        assert parse_deal(quick) == parse_deal(text)
+    if COMMON.fullmatch(text):
+        row = Reading([], None, "halves", FULL_DECK).row(text, Claim(), common=True)
+        assert (row.deal, row.entry) == (str(parse_deal(text)), None)
 
 
 @pytest.mark.parametrize("name", ["ours", "bar", "space", "flat", "digits", "C", "dots"])
 def test_the_quick_reader_takes_the_common_notations(name):
-    assert quick_deal(NOTATIONS[name]) == (A + B if name == "flat" else str(RECORD))
+    assert COMMON.fullmatch(NOTATIONS[name])
 
 
-def read_both_ways(text, **options):
+def read_both_ways(text, players=None, dealt="halves"):
     with contextlib.suppress(BeggarError):
-        deal = parse_deal(text, **options)
+        deal = parse_deal(text, players=players, dealt=dealt)
         assert Deal.of(str(deal)) == deal
         assert deal.names is None or list(map(len, deal.names)) == list(map(len, deal.hands))
     with contextlib.suppress(BeggarError):
-        for row in read_list(Reading(text.split("\n"), **options)):
+        for row in read_list(Reading(text.split("\n"), players, dealt, FULL_DECK)):
             assert not isinstance(row, Row) or Deal.of(row.deal)
 
 

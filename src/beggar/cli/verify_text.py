@@ -104,7 +104,7 @@ def _unused(summary: Summary) -> str:
 
 
 def _unchecked(summary: Summary) -> str:
-    first = next(each.line.number for each in summary.first_skipped if each.unchecked)
+    first = next(each.line for each in summary.first_skipped if each.unchecked)
     return (
         f"{counted(summary.unchecked, 'line')} NOT CHECKED, the first at {first}: put each claim "
         "beside a deal that can be read, or start its line with #."
@@ -131,7 +131,7 @@ def _how_read(summary: Summary) -> list[str]:
         shown = summary.first_skipped
         more = " (--json lists them all)" * (summary.skipped > len(shown))
         lines.append(f"Skipped {counted(summary.skipped, 'line')}{more}:")
-        lines += [f"  line {each.line.number}: {quoted(each.line.text, 70)}" for each in shown]
+        lines += [f"  line {each.line}: {quoted(each.text, 70)}" for each in shown]
     return lines
 
 

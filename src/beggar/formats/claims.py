@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from decimal import Decimal
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -28,7 +27,7 @@ class Claim(NamedTuple):
 
     @property
     def is_made(self) -> bool:
-        return self[: len(CHECKED)] != _UNCLAIMED
+        return self[:-3] != _UNCLAIMED
 
 
 CHECKED = Claim._fields[:-3]
@@ -36,8 +35,8 @@ COUNTS = ("cards", "tricks", "winner")
 """What bare numbers beside a deal are, in this order."""
 _UNCLAIMED = (None,) * len(CHECKED)
 
-_CARDS = "cards|turns|plays|moves|placecount|length"
-_TRICKS = "tricks|hands|rounds"
+_CARDS = "cards?|turns|plays|moves|placecount|length"
+_TRICKS = "tricks?|hands|rounds"
 _LOOPS = r"loops?|looping|infinit[eoa]|inf|endless|never(?: ends)?|non-?terminating|cycles?|∞"
 _ENDS = r"finished|finit[eoa]|ends|ended|terminat(?:e[sd]|[oa])|won"
 _TITLES = {
@@ -58,32 +57,26 @@ NOTHING = {"", "-", "--", "?", "n/a", "#n/a", "na", "nan", "null", "none", "\u20
 _YES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 _NUMBER = r"(?<![0-9])(?<![a-z]-)(?P<value>[0-9]{1,3}(?:[,.'][0-9]{3}(?![0-9]))+|[0-9]++)"
-_SEAT = r"(?P<value>[0-9]+|[ab])\b"
-_RULES = rf"(?P<value>(?:{'|'.join(PRESETS)})(?:,\w+=[\w-]+)*)"
+_SEAT = r"([0-9]+|[ab])\b"
+_RULES = rf"((?:{'|'.join(PRESETS)})(?:,\w+=[\w-]+)*)"
+_STATUS = rf"(not? (?:an? )?)?(?:({_LOOPS})|{_ENDS})(?: *[:=] *({'|'.join(_YES)}))?"
 _NO_COUNT = r"(over|under|than|least|most|(deck|pack|deals?|games) of) [0-9,]+|\w+ cards? deck"
-_COUNTS = (
-    re.compile(rf"{_NUMBER} ?(?P<word>{_CARDS}|{_TRICKS}|card|trick)\b(?! ?[:=] ?[0-9])"),
-    re.compile(rf"\b(?P<word>{_CARDS}|{_TRICKS})(?: played)? *[:=]? *{_NUMBER}"),
-)
+_NUMBER_FIRST = rf"{_NUMBER} ?(?P<word>{_CARDS}|{_TRICKS})\b(?! ?[:=] ?[0-9])"
+_LABEL_FIRST = rf"\b(?!card |trick )(?P<word>{_CARDS}|{_TRICKS})(?: played)? *[:=]? *{_NUMBER}"
 _STRETCH = re.compile(r"\b(period|lead[- ]in|(?:cycle|loop) (?:is|of|length))\b[ :=]*")
 _PHRASES = (
-    ("winner", rf"\b(?P<word>winner) *[:=]? *(?:player |p)?{_SEAT}"),
-    ("winner", rf"\b(?:player |p){_SEAT} (?P<word>wins|won)"),
-    ("leader", rf"\b(?P<word>leader) *[:=]? *(?:player |p)?{_SEAT}"),
-    ("leader", rf"\b(?:player |p){_SEAT} (?P<word>leads|starts)"),
-    ("rules", rf"\b(?P<word>rules|search)(?:[ :=]+|  +\w+, ){_RULES}"),
-    ("rules", rf"\b{_RULES} (?P<word>rules)"),
-    ("deck", r"\b(?P<word>deck)[ :=]+(?P<value>(?:[-jqkax]=[0-9]+,?)+)"),
-    ("status", rf"(?<![\w-])(?P<value>(?:not? (?:an? )?)?(?P<word>{_LOOPS}|{_ENDS})"
-               rf"(?: *[:=] *(?:{'|'.join(_YES)}))?)(?![\w-]| games| deals)"),
-)  # fmt: skip
+    ("winner", rf"\bwinner *[:=]? *(?:player |p)?{_SEAT}|\b(?:player |p){_SEAT} (?:wins|won)"),
+    ("leader", rf"\bleader *[:=]? *(?:player |p)?{_SEAT}|\b(?:player |p){_SEAT} (?:leads|starts)"),
+    ("rules", rf"\b(?:rules|search)(?:[ :=]+|  +\w+, ){_RULES}|\b{_RULES} rules"),
+    ("deck", r"\bdeck[ :=]+((?:[-jqkax]=[0-9]+,?)+)"),
+    ("status", rf"(?<![\w-])({_STATUS})(?![\w-]| games| deals)"),
+)
 
 
 @lru_cache(256)
 def field_of(title: str) -> str | None:
     """The field of a claim that a column title or a JSON key stands for."""
     name = re.sub(r"[^a-z]", "", title.lower())
-    name = {"card": "cards", "trick": "tricks"}.get(name, name)
     return next((field for field, names in _TITLES.items() if re.fullmatch(names, name)), None)
 
 
@@ -92,56 +85,35 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", re.sub(r"(?<=\d)[\u00a0\u202f](?=\d)", "'", text)).lower()
 
 
-class Said(NamedTuple):
-    """One part of a claim as it is written, with the word that labels it."""
-
-    field: str
-    value: object
-    word: str = ""
-
-
-def said_in_keys(facts: Mapping[str, object]) -> list[Said]:
-    """What the keys beside a deal in JSON say."""
-    plain = {key: fact for key, fact in facts.items() if not isinstance(fact, list | dict | None)}
-    return [Said(field, fact, key) for key, fact in plain.items() if (field := field_of(key))]
-
-
-def claim_of(facts: Mapping[str, object]) -> Claim:
-    return read_claim(said_in_keys(facts))
-
-
-def said_in_words(text: str) -> list[Said]:
-    """What labels itself, as in ``8,344 cards``, ``tricks: 1164`` or ``never ends``."""
-    if not re.search(r"[^\W\d]|∞", text):
+def said_in_words(text: str) -> list[tuple[str, str]]:
+    """Each label with its value, as in ``8,344 cards``, ``tricks: 1164`` or ``never ends``."""
+    if not re.search(r"[^\W\d]|∞", text):  # as on most lines of a long list
         return []
     text = re.sub(_NO_COUNT, "", folded(text).replace("_", " ").replace('"', ""))
-    said = [
-        Said(field, match["value"], match["word"])
-        for field, phrase in _PHRASES
-        for match in re.finditer(phrase, text)
-    ]
+    said = [(field, m[m.lastindex or 0]) for field, way in _PHRASES for m in re.finditer(way, text)]
     game, *stretches = _STRETCH.split(text)
     for name, words in [("", game), *zip(stretches[::2], stretches[1::2], strict=True)]:
-        prefix = name and ("lead_in_" if name.startswith("lead") else "period_")
+        prefix = name and ("lead-in " if name.startswith("lead") else "period ")
         # In "3 cards 1 trick" the numbers come first, and in "cards 3 tricks 1" the labels do.
-        ways = (list(way.finditer(words)) for way in _COUNTS)
+        ways = (list(re.finditer(way, words)) for way in (_NUMBER_FIRST, _LABEL_FIRST))
         counts = max(ways, key=lambda way: (len(way), -way[0].start() if way else 0))
-        said += [Said(f"{prefix}{field_of(n['word'])}", n["value"], n["word"]) for n in counts]
+        said += [(prefix + count["word"], count["value"]) for count in counts]
         if name and not counts and (bare := re.match(_NUMBER, words)):
-            said.append(Said(f"{prefix}cards", bare[0], name))
+            said.append((prefix + "cards", bare[0]))
     return said
 
 
-def read_claim(said: Iterable[Said]) -> Claim:
+def claim_of(facts: Iterable[tuple[str, object]]) -> Claim:
+    """What these columns or keys say. Those that stand for no field are passed over."""
     claim: dict[str, Any] = {}
-    for written in said:
-        for field, value in _read(written.field, str(written.value)).items():
-            if claim.setdefault(field, value) != value:
-                raise BeggarError(f"the {field} may be {claim[field]} or {value}: give it once")
+    for title, fact in facts:
+        if (field := field_of(title)) and not isinstance(fact, list | dict | None):
+            for name, value in _read(field, str(fact)).items():
+                if claim.setdefault(name, value) != value:
+                    raise BeggarError(f"the {name} may be {claim[name]} or {value}: give it once")
     return Claim(**claim)
 
 
-@lru_cache(2**13)
 def _read(field: str, cell: str) -> dict[str, object]:
     text = folded(cell).strip().strip("'\"").removesuffix(".")
     # Our own results give a cycle as one of its positions, which is no count.
@@ -152,7 +124,7 @@ def _read(field: str, cell: str) -> dict[str, object]:
     if field == "deck":
         return {field: Deck.parse(text)} if "=" in text else {}
     text = f"loop={text}" if field == "loop" and text in _YES else text
-    if status := re.fullmatch(rf"(not? (?:an? )?)?(?:({_LOOPS})|{_ENDS})(?: *[:=] *(\w+))?", text):
+    if status := re.fullmatch(_STATUS, text):
         negated, loop_word, answer = status.groups()
         denied = bool(negated) or not _YES.get(answer, True)
         return {"status": "loop" if bool(loop_word) != denied else "finished"}
@@ -168,15 +140,10 @@ def _count(text: str, field: str) -> int:
     """A whole number with any thousands separator. No count has a fraction, so 8.344 is 8344."""
     if re.fullmatch(r"[0-9]{1,3}\.000", text):
         raise BeggarError(f"{quoted(text)} may be a decimal or thousands: write plain digits")
-    match = re.fullmatch(
-        r"\+?([0-9]{1,15}|[0-9]{1,3}(?:[,.'\u2019_\s][0-9]{3}){1,4})(?:[.,]0{1,2}|[.,]0{4,9})?",
-        re.sub(rf" ?({_CARDS}|{_TRICKS})$", "", text),
-    )
-    if match:
-        return int(re.sub(r"[^0-9]", "", match[1]))
-    if re.fullmatch(r"[0-9](\.[0-9]{1,15})?e\+?0?[0-9]", text) and Decimal(text) % 1 == 0:
-        return int(Decimal(text))
-    raise BeggarError(
-        f"{quoted(text)} cannot be the {field.replace('_', ' ')}: write a whole number, "
-        "or name the columns with --columns"
-    )
+    number = re.sub(rf"^\+| ?({_CARDS}|{_TRICKS})$", "", text)
+    if grouped := re.fullmatch(r"([0-9]{1,3}(?:[,.'\u2019_\s][0-9]{3}){1,4})([.,]00?)?", number):
+        return int(re.sub(r"[^0-9]", "", grouped[1]))
+    is_decimal = re.fullmatch(r"[0-9]{1,15}([.,][0-9]{1,15})?(e\+?0?[0-9])?", number)
+    if is_decimal and (value := float(number.replace(",", "."))) % 1 == 0:
+        return int(value)
+    raise BeggarError(f"{quoted(text)} cannot be the {field}: give a whole number, or --columns")

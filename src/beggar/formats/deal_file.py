@@ -1,74 +1,90 @@
-"""One deal from an argument, a file or stdin."""
+"""Files and stdin: their lines, in any encoding and in flat memory, or the one deal they hold."""
 
+import io
 import os
 import re
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 from beggar.errors import BeggarError, quoted
+from beggar.formats.deal_json import MAX_JSON, whole
 from beggar.formats.notation import Entry, parse_entry
-from beggar.formats.text_file import read_lines, whole
 from beggar.game.deal import Deal
 from beggar.game.rules import FULL_DECK, Deck
 
+_SAMPLE = 2**18
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_EXTENSION = r".*\w\.[a-z]*[bd-il-z][a-z]*$"
+_TWO_LETTERS_OF_NO_CARD = r"(?!.*(--| ))([\W\d_JQKAXCHSDT]*+\w){2}"
+_PATH = re.compile(rf'(?i)(?!.*[\n{{\["|]|..+:)({_EXTENSION}|{_TWO_LETTERS_OF_NO_CARD})')
 
-def read_deal(
-    source: str, *, players: int | None = None, dealt: str = "halves", deck: Deck = FULL_DECK
-) -> Deal:
-    """Read a deal, the file that holds one, or stdin for ``-``."""
-    return read_entry(source, players=players, dealt=dealt, deck=deck).deal
+
+def read_lines(source: str) -> Iterator[str]:
+    """The lines of a file, or of stdin for ``-``, without their ends."""
+    name = "standard input" if source == "-" else quoted(source, 200)
+    if source == "-" and (sys.stdin is None or sys.stdin.closed):
+        raise BeggarError("standard input is closed: name a file")
+    try:
+        raw = sys.stdin.buffer if source == "-" else io.FileIO(source)
+        data = io.BufferedReader(raw, _SAMPLE)  # type: ignore[type-var]
+        with io.TextIOWrapper(data, _encoding(data.peek(), name), "replace") as file:
+            while line := file.readline(MAX_JSON + 1):
+                if len(line) > MAX_JSON:
+                    raise BeggarError(f"{name} has a line over {MAX_JSON:,} characters: split it")
+                yield line.strip("\n\ufeff")
+    except FileNotFoundError:
+        raise BeggarError(f"there is no file {name}: check the name") from None
+    except OSError as error:
+        raise BeggarError(f"cannot read {name}: {error.strerror}; name a text file") from None
+
+
+def _encoding(sample: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes  # slow to load
+
+    if len(sample) == _SAMPLE and b"\0" not in sample:
+        sample = sample.rstrip(bytes(range(128, 256)))  # it may end inside a UTF-8 character
+    # To the library a row of cards is gibberish, which it accepts only at a high threshold.
+    found = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10).best()
+    if found is None or re.search(r"[\x00-\x08\x0e-\x19]", str(found)):
+        raise BeggarError(f"{name} is not a text file: save the deals as plain text or CSV")
+    return found.encoding
 
 
 def read_entry(
     source: str, *, players: int | None = None, dealt: str = "halves", deck: Deck = FULL_DECK
 ) -> Entry:
-    """As `read_deal`, keeping what else the text says."""
+    """Read a deal, the file that holds one, or stdin for ``-``."""
     source = source.removeprefix(" ")
     if source == "-" or os.path.exists(source):
         return _from_file(whole(read_lines(source)), players, dealt, deck)
     try:
         return parse_entry(source, players=players, dealt=dealt, deck=deck)
     except BeggarError:
-        if _looks_like_a_path(source):
-            raise BeggarError(
-                f"there is no file {quoted(source, 200)}, and that is not a deal: check the name"
-            ) from None
+        if _PATH.match(source):
+            name = quoted(source, 200)
+            raise BeggarError(f"there is no file {name}, nor is that a deal: check it") from None
         raise
 
 
 def _from_file(text: str, players: int | None, dealt: str, deck: Deck) -> Entry:
     """A file is the bare deal or, failing that, a list of one: under a title, or in a table."""
-    failure = None
-    try:
-        entry = parse_entry(text, players=players, dealt=dealt, deck=deck)
-        if entry.facts or entry.deal.deck == deck:
-            return entry
-    except BeggarError as error:
-        failure = error
-
-    from beggar.formats.deal_list import read_list  # slow to load, and seldom needed
+    from beggar.formats.deal_list import read_list  # slow to load
     from beggar.formats.reading import Reading, Row
 
     rows: list[Row] = []
     with suppress(BeggarError):
         items = read_list(Reading(text.split("\n"), players, dealt, deck))
         rows = list(islice((item for item in items if isinstance(item, Row)), 2))
-    full = all(Deal.of(row.deal).deck == deck for row in rows)
-    if rows[1:] and (full or (failure and not any(row.dealt for row in rows))):
+    if not rows:
+        return parse_entry(text, players=players, dealt=dealt, deck=deck)
+    with suppress(BeggarError):
+        entry = parse_entry(text, players=players, dealt=dealt, deck=deck)
+        if entry.facts or any(Deal.of(row.deal).deck != deck for row in rows):
+            return entry
+    if rows[1:]:
         raise BeggarError("the file holds several deals: give one, or use beggar verify")
-    if len(rows) == 1 and (failure or full):
-        (row,) = rows
-        facts = {"rules": row.claim.rules, "deck": row.claim.deck}
-        return Entry(row.entry.deal if row.entry else Deal.of(row.deal), row.dealt, facts)
-    if failure:
-        raise failure
-    return entry
-
-
-def _looks_like_a_path(source: str) -> bool:
-    if len(source) > 4096 or re.search(r'[\n{\[":|]', source[2:]):
-        return False
-    extension = re.search(r"\w\.[a-z]*[bd-il-z][a-z]*\Z", source, re.IGNORECASE)
-    letters = re.findall(r"[^\W\d_]", source.upper())
-    foreign = sum(letter not in "JQKACHSDT" for letter in letters)
-    return bool(extension) or (foreign > max(1, len(letters) / 3) and not re.search("--| ", source))
+    (row,) = rows
+    facts = {"rules": row.claim.rules, "deck": row.claim.deck}
+    return Entry(row.entry.deal if row.entry else Deal.of(row.deal), row.dealt, facts)

@@ -4,32 +4,33 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
-from itertools import accumulate, pairwise, product, zip_longest
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError, quoted
-from beggar.formats import deal_json
 from beggar.formats.cards import Card, abbreviate, reader
-from beggar.formats.claims import read_claim, said_in_keys
+from beggar.formats.claims import claim_of, field_of
+from beggar.formats.deal_json import Written, load, unpack, whole
+from beggar.formats.deal_scan import LABEL
 from beggar.game.deal import Deal
-from beggar.game.rules import CAMICIA, FULL_DECK, MAX_CARDS, ORDINARY, RANKS, Deck
+from beggar.game.rules import CAMICIA, FULL_DECK, ORDINARY, RANKS, Deck
 
 DEALT = ("halves", "first-on-top", "last-on-top")
 """How a flat list was dealt: a stretch to each player, or one card each in turn."""
 
 MAX_TEXT = 2**16
-MAX_JSON = 2**22
 
 _LONG_DASHES = "\u2013\u2014\u2015"
 _ELLIPSIS = "\u2026"
-_TIDY = (
-    dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2212\u00ad"), "-")
-    | dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\x1a"), "")
-    | dict.fromkeys(map(ord, "'\"`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"), "")
-)
-_LABEL = re.compile(r"(?<![^\s,;/|])(?:(?:PLAYER|HAND|P)[ _]?)?([0-9]{1,2}|[A-Z]) ?[:=]")
+_HYPHENS = "\u2010\u2011\u2012\u2212\u00ad"
+_INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\x1a"
+_QUOTES = "'\"`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
+_TIDY = str.maketrans(_HYPHENS, "-" * len(_HYPHENS), _INVISIBLE + _QUOTES)
 _COUNTS_FIRST = re.compile(r"[0-9]+ ?([,;\t]) ?[0-9]+ ?\1 ?\w* ?\1 ?([^,;\t\n]{5,})")
-UVA_LINE = re.compile(r"(?:[SHDC][2-9TJQKA]\s+){12}[SHDC][2-9TJQKA]", re.IGNORECASE)
+_SLASHED_LINE = r"(?m)^.*?[^\s/|] ?[/|] ?[^\s/|]"
+_TWO_SLASHED_WORDS = r"-\S*[/|][^\s/|,]*-[^\s/|,]*+[\s,]+[^\s/|,]{2,}+[/|]"
+UVA_LINE = re.compile(r"(?i:[SHDC][2-9TJQKA][ \t]+){12}(?i:[SHDC][2-9TJQKA])")
+UVA_DECK = re.compile(rf"(?:{UVA_LINE.pattern}\n+){{3}}{UVA_LINE.pattern}")
 
 
 class Entry(NamedTuple):
@@ -50,51 +51,35 @@ def parse_entry(
         raise BeggarError(f"cards cannot be dealt {quoted(dealt)}: choose {', '.join(DEALT)}")
     if not isinstance(text, str):
         raise BeggarError(f"a deal is text, not {type(text).__name__}: give one like -JQ-/K--A")
-    if len(text) > MAX_JSON:
-        raise BeggarError(f"the text is over {MAX_JSON:,} characters long: give one deal")
     text = text.lstrip("\ufeff")
-    if deal_json.is_json(text):
-        return read_written(deal_json.unpack(deal_json.load(text)), players, dealt, deck)
-    return read_written(deal_json.Written(text, {}), players, dealt, deck)
+    is_json = re.match(r"[\s\[]*\{", text)  # lists without an object are read as plain text
+    written = unpack(load(whole([text]))) if is_json else Written(text, {})
+    return read_written(written, players, dealt, deck)
 
 
-def read_written(written: deal_json.Written, players: int | None, dealt: str, deck: Deck) -> Entry:
+def read_written(written: Written, players: int | None, dealt: str, deck: Deck) -> Entry:
     """Read the text of a deal in each way that its long dashes allow."""
     if len(written.text) > MAX_TEXT:
         raise BeggarError(f"the text is over {MAX_TEXT:,} characters long: give one deal")
-    deal_json.depth_after(written.text)
-    if written.dealt and players is None and str(written.facts.get("players"))[:3].isdecimal():
-        players = int(str(written.facts["players"])[:3])
-    italian = deck == CAMICIA.deck or str(written.facts.get("rules")).startswith(CAMICIA.name)
-    text = _tidy(written.text)
-    long = [sign for sign in _LONG_DASHES if sign in text]
-    readings: dict[Deal, str | None] = {}
-    errors = []
-    for widths in product((1, 2, 3), repeat=len(long)):
-        plain = text.replace(_ELLIPSIS, "...")
-        for sign, width in zip(long, widths, strict=True):
-            plain = plain.replace(sign, "-" * width)
-        try:
-            deal, how = _read(plain, players, written.dealt or dealt, written.digits, italian)
-            readings[deal] = how
-        except BeggarError as error:
-            errors.append(error)
-    if not readings:
-        raise errors[0]
-    fitting = list(readings)
-    if len(fitting) > 1 or _ELLIPSIS in text:
-        fitting = [deal for deal in fitting if deal.deck == deck]
-    if len(fitting) != 1:
-        raise BeggarError(
-            "cannot tell how many cards each long dash or ellipsis stands for "
-            f"({len(fitting) or 'no'} readings give the full deck): type a plain - for each card"
-        )
-    return Entry(_led(fitting[0], written.facts), readings[fitting[0]], written.facts)
+    text, facts, dealt = _tidy(written.text), written.facts, written.dealt or dealt
+    if written.dealt and players is None and str(facts.get("players"))[:3].isdecimal():
+        players = int(str(facts["players"])[:3])
+    italian = deck == CAMICIA.deck or str(facts.get("rules")).startswith(CAMICIA.name)
+    ways = [text.replace(_ELLIPSIS, "...")]
+    for dash in set(text) & set(_LONG_DASHES):
+        ways = [way.replace(dash, "-" * width) for way in ways for width in (1, 2, 3)]
+    found = {_read(way, players, dealt, digits=written.digits, italian=italian) for way in ways}
+    if len(found) > 1 or _ELLIPSIS in text:
+        found = {(deal, how) for deal, how in found if deal.deck == deck}
+    if len(found) != 1:
+        raise BeggarError("a long dash or ellipsis may be 1, 2 or 3 cards: type a - for each")
+    deal, how = found.pop()
+    return Entry(_led(deal, facts), how, facts)
 
 
 def _led(deal: Deal, facts: Mapping[str, object]) -> Deal:
     """The same table, seated so that any leader whom the facts name is player 1."""
-    leader = read_claim(said for said in said_in_keys(facts) if said.field == "leader").leader
+    leader = claim_of(fact for fact in facts.items() if field_of(fact[0]) == "leader").leader
     if leader is None:
         return deal
     if not 1 <= leader <= deal.players:
@@ -114,57 +99,39 @@ def _tidy(text: str) -> str:
     return abbreviate(re.sub(r"[][()]", "", text)).strip(" \t\n,;")
 
 
-def _read(
-    text: str, players: int | None, dealt: str, digits: bool, italian: bool
-) -> tuple[Deal, str | None]:
+def _read(text: str, players: int | None, dealt: str, **notation: bool) -> tuple[Deal, str | None]:
     if not text:
         raise BeggarError("there is no deal here: give one like -JQ-/K--A")
     if row := _COUNTS_FIRST.fullmatch(text):
         text = row[2]
-    if digits and "0" in text and re.fullmatch(r"[0-5\s,]++(-[0-5\s,]++)+-?", text):
-        text = _without_pile(text, players).replace("-", "/")
-    lines = [line for line in text.split("\n") if line]
-    slashed = sum(bool(re.search(r"[^\s/|] ?[/|] ?[^\s/|]", line)) for line in lines)
-    if slashed > 1 or re.search(r"-\S*[/|][^\s/|,]*-[^\s/|,]*+[\s,]+[^\s/|,]{2,}+[/|]", text):
+    # Digits are also written hand-hand-pile, where only an empty pile makes a deal.
+    if "0" in text and re.fullmatch(r"[0-5\s,]++(-[0-5\s,]++)+-?", text):
+        sizes = [len(re.findall("[0-5]", part)) for part in text.split("-")]
+        if len(sizes) == 3 and sizes[-1] and players != 3 and max(sizes) - min(sizes) > 1:
+            raise BeggarError("the third group of digits may be a pile: remove it, or --players 3")
+        text = text.removesuffix("-").replace("-", "/")
+    if re.findall(_SLASHED_LINE, text)[1:] or re.search(_TWO_SLASHED_WORDS, text):
         raise BeggarError("there are several deals here: give one, or use beggar verify")
     hands = _labelled(text) or re.split(r"[/|]", text)
-    read = reader("/".join(hands), digits=digits, italian=italian)
-    if len(hands) == 1:
-        if len(lines) == 4 and all(map(UVA_LINE.fullmatch, lines)):
-            dealt = "last-on-top"
-        elif dealt == "halves":
-            hands = _spaced(text, read, players)
+    read = reader("/".join(hands), **notation)
+    if UVA_DECK.fullmatch(text):
+        dealt = "last-on-top"
+    elif len(hands) == 1 and dealt == "halves":
+        hands = _spaced(text, read, players)
     rows = [read(hand) for hand in hands]
-    if (size := sum(map(len, rows))) > MAX_CARDS:
-        raise BeggarError(f"the deal has {size} cards: the limit is {MAX_CARDS}")
     if flat := len(rows) == 1:
         rows = _deal_out(rows[0], 2 if players is None else players, dealt)
     names = tuple(tuple(card.name for card in row) for row in rows)
-    deal = Deal(
-        tuple("".join(card.rank for card in row) for row in rows),
-        names if all(map(all, names)) else None,
-    )
+    ranks = tuple("".join(card.rank for card in row) for row in rows)
+    deal = Deal(ranks, names if all(map(all, names)) else None)
     if players not in (None, deal.players):
-        raise BeggarError(
-            f"the deal has {deal.players} hands, not {players}: correct it, or leave --players out"
-        )
+        raise BeggarError(f"the deal has {deal.players} hands, not {players}: leave --players out")
     return deal, dealt if flat else None
-
-
-def _without_pile(text: str, players: int | None) -> str:
-    """Digits are also written hand-hand-pile, where only an empty pile makes a deal."""
-    sizes = [len(re.findall("[0-5]", part)) for part in text.split("-")]
-    if len(sizes) == 3 and sizes[-1] and players != 3 and max(sizes) - min(sizes) > 1:
-        raise BeggarError(
-            "the third group of digits may be a pile, and a deal has none: "
-            "give the hands between two tricks, or --players 3"
-        )
-    return text.removesuffix("-")
 
 
 def _labelled(text: str) -> list[str]:
     """The hands after labels such as ``1:``, ``B:`` or ``p2:``, in the order of the labels."""
-    before, *parts = _LABEL.split(text)
+    before, *parts = re.split(LABEL, text, flags=re.IGNORECASE)
     if not parts:
         return []
     seats = [int(label) if label.isdigit() else ord(label) - ord("@") for label in parts[::2]]
@@ -172,10 +139,8 @@ def _labelled(text: str) -> list[str]:
     if before.strip():
         raise BeggarError(f"{quoted(before.strip())} stands before the first label: remove it")
     if len(seats) < 2 or sorted(seats) != list(range(first, first + len(seats))):
-        raise BeggarError(
-            f"the hands are labelled {quoted(', '.join(parts[::2]))}: "
-            "label two or more 1, 2, ... or A, B, ..., once each"
-        )
+        labels = quoted(", ".join(parts[::2]))
+        raise BeggarError(f"the hands are labelled {labels}: use 1, 2, ... or A, B, ... once each")
     return [hand.strip(" \t\n/|") for _, hand in sorted(zip(seats, parts[1::2], strict=True))]
 
 
@@ -206,10 +171,10 @@ def _deal_out(cards: list[Card], players: int, dealt: str) -> list[list[Card]]:
 def deck_mismatch(deal: Deal, deck: Deck) -> str | None:
     """What a deal has too few or too many of, such as ``1 J missing, 2 K extra``."""
     faults = []
-    for rank, held, wanted in zip_longest(RANKS, deal.deck.counts, deck.counts, fillvalue=0):
-        if held != wanted:
+    for rank in RANKS:
+        if extra := deal.deck.count(rank) - deck.count(rank):
             kind = "ordinary" if rank == ORDINARY else rank
-            faults.append(f"{abs(held - wanted)} {kind} {'missing' if held < wanted else 'extra'}")
+            faults.append(f"{abs(extra)} {kind} {'extra' if extra > 0 else 'missing'}")
     if deck.size <= FULL_DECK.size:
         real = Counter(name for hand in deal.names or () for name in hand if " of " in name)
         faults += [f"the {name} {times} times" for name, times in real.items() if times > 1]

@@ -1,27 +1,26 @@
 """What every layout of a list shares: its lines, its rows, and the account of how it was read."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+import re
+from collections.abc import Collection, Iterable, Iterator
+from itertools import tee
 from typing import Any, NamedTuple
 
-from beggar.formats.claims import Claim, Said, read_claim
+from beggar.formats.claims import COUNTS, Claim, claim_of, field_of
 from beggar.formats.deal_json import Written
-from beggar.formats.deal_scan import quick_deal
-from beggar.formats.notation import Entry, read_written
-from beggar.game.rules import FULL_DECK, Deck
+from beggar.formats.notation import UVA_DECK, Entry, read_written
+from beggar.game.rules import RANKS, Deck
 
 REMEMBERED = 2**16
 """Claims kept as they were read: a long list has the same ones over and over."""
+BLANK = ',;\t "\xa0\x0c\x1a'
 _MOST_NAMES = 50
 
-
-class Line(NamedTuple):
-    number: int
-    paragraph: int
-    """Counted from 1; 0 for a line that stands alone."""
-    text: str
+# The commonest notations, which need no parser. The bounds keep a deal within MAX_CARDS.
+_LETTERS = r"[-JQKAXC.]{8,260}+(?:[/| ][-JQKAXC.]{8,260}+)?(?<![-JQKA]\.)"
+_DIGITS = r"[0-5]{16,260}+(?:[-/| ][0-5]{16,260}+)?"
+_OURS = rf"[{RANKS}]{{1,260}}+/[{RANKS}]{{1,260}}+"
+COMMON = re.compile(rf"{_OURS}|(?=[-.| ]*+[JQKAC/]){_LETTERS}|(?=[0-5]*00){_DIGITS}")
+_TO_OURS = bytes.maketrans(b"C.| 012345", b"--//" + RANKS.encode())
 
 
 class Row(NamedTuple):
@@ -31,69 +30,58 @@ class Row(NamedTuple):
     claim: Claim
     dealt: str | None = None
     """How a flat list was taken to be dealt."""
-    paragraph: int = 0
-    """Given in free text, where the lines around a deal may add to its claim."""
     entry: Entry | None = None
     """For all but the commonest notations."""
     uva: bool = False
 
 
-def _not_blank(texts: Iterable[str]) -> Iterator[Line]:
-    paragraph, last = 1, 0
-    for number, text in enumerate(texts, 1):
-        if text.strip(',;\t "\xa0\x0c\x1a'):
-            paragraph, last = paragraph + (number > last + 1), number
-            yield Line(number, paragraph, text)
-
-
-@dataclass
 class Reading:
-    texts: Iterable[str]
-    players: int | None = None
-    dealt: str = "halves"
-    deck: Deck = FULL_DECK
-    layouts: set[str] = field(default_factory=set, init=False)
-    taken: dict[str, str | None] = field(default_factory=dict, init=False)
-    """What each column, key and word was taken for; None if it was not used."""
-    line: int = field(default=0, init=False)
-    setting: dict[str, Any] = field(default_factory=dict, init=False)
-    """The rules and deck that a line above has named."""
+    def __init__(self, texts: Iterable[str], players: int | None, dealt: str, deck: Deck) -> None:
+        self.players, self.dealt, self.deck, self.size = players, dealt, deck, deck.size
+        (self.lines,) = tee(enumerate(texts, 1), 1)
+        self.line = 0
+        self.layouts: set[str] = set()
+        self.taken: dict[str, str | None] = {}
+        """What each column, key and word was taken for; None if it was not used."""
+        self.setting: dict[str, Any] = {}
+        """The rules and deck that a line above has named."""
+        self.order: tuple[str, ...] = COUNTS
+        """What bare numbers are, in a line that fits no table."""
+        self.numbered: bool | None = None
+        """Whether a lone number before a deal only names its row. The first one tells."""
 
-    def __post_init__(self) -> None:
-        self._unread = _not_blank(self.texts)
-        self._ahead: deque[Line] = deque()
+    def below(self) -> Iterator[str]:
+        """The next lines with content, which stay unread."""
+        return (text for _, text in tee(self.lines)[1] if text.strip(BLANK))
 
-    def take(self) -> Line | None:
-        return self._ahead.popleft() if self._ahead else next(self._unread, None)
-
-    def peek(self, count: int) -> list[Line]:
-        self._ahead.extend(islice(self._unread, max(count - len(self._ahead), 0)))
-        return list(islice(self._ahead, count))
+    def take(self) -> tuple[int, str]:
+        """The first of those, with its number."""
+        return next((number, text) for number, text in self.lines if text.strip(BLANK))
 
     def account(self, name: str, meaning: str | None) -> None:
         if len(self.taken) < _MOST_NAMES and not self.taken.get(name):
             self.taken[name] = meaning
 
-    def claim(self, said: list[Said]) -> Claim:
-        claim = read_claim(said)
-        for part in said:
-            self.account(part.word, part.field)
-        return claim
+    def claim(self, facts: Collection[tuple[str, object]]) -> Claim:
+        for name, _ in facts:
+            self.account(name, field_of(name))
+        return claim_of(facts)
 
-    def row(self, written: str | Written, claim: Claim, paragraph: int = 0) -> Row:
-        """Read a deal, as its claim says that it is played."""
+    def row(self, deal: str | Written, claim: Claim, common: bool = False) -> Row:
+        """Read a deal, as its claim says that it is played. It is `common` if COMMON matches."""
         if self.setting and not claim.rules:
             claim = claim._replace(**self.setting)
-        if isinstance(written, str):
-            if self.players in (None, 2) and not claim.leader and (cards := quick_deal(written)):
-                if "/" in cards:
-                    return Row(self.line, cards, claim, None, paragraph)
-                if self.dealt == "halves":
+        if isinstance(deal, str):
+            if common and self.players in (None, 2) and self.dealt == "halves" and not claim.leader:
+                cards = deal.replace("-", "/") if deal[0].isdigit() else deal
+                cards, dealt = cards.encode().translate(_TO_OURS).decode(), None
+                if "/" not in cards:
                     half = (len(cards) + 1) // 2
-                    deal = f"{cards[:half]}/{cards[half:]}"
-                    return Row(self.line, deal, claim, self.dealt, paragraph)
-            written = Written(written, {"rules": claim.rules, "leader": claim.leader})
-        entry = read_written(written, self.players, self.dealt, self.deck)
+                    cards, dealt = f"{cards[:half]}/{cards[half:]}", self.dealt
+                return Row(self.line, cards, claim, dealt)
+            deal = Written(deal, {"rules": claim.rules, "leader": claim.leader})
+        entry = read_written(deal, self.players, self.dealt, self.deck)
         if claim.leader and claim.winner:
             claim = claim._replace(winner=(claim.winner - claim.leader) % entry.deal.players + 1)
-        return Row(self.line, str(entry.deal), claim, entry.dealt, paragraph, entry)
+        uva = bool(UVA_DECK.fullmatch(deal.text))
+        return Row(self.line, str(entry.deal), claim, entry.dealt, entry, uva)

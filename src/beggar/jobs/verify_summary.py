@@ -9,8 +9,8 @@ from typing import IO, Any
 
 from beggar.errors import BeggarError
 from beggar.formats.claims import CHECKED
+from beggar.formats.deal_list import Skipped
 from beggar.formats.reading import Reading, Row
-from beggar.formats.remarks import Skipped
 from beggar.game.backward import identity
 from beggar.game.engine import Game
 from beggar.game.records import published_as
@@ -61,7 +61,7 @@ class Summary:
             self.unchecked += item.unchecked
             if (self.unchecked if item.unchecked else self.skipped) <= _KEPT:
                 self.first_skipped.append(item)
-            self.spool.write(", " + json.dumps({"line": item.line.number, "text": item.line.text}))
+            self.spool.write(", " + json.dumps({"line": item.line, "text": item.text}))
 
     def count(self, results: Iterator[Result]) -> Iterator[Result]:
         kind, odd, most = None, False, 0

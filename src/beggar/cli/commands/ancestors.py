@@ -45,13 +45,13 @@ def command(
       beggar ancestors ---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA
       beggar ancestors --one-trick --J--Q--/-K-
     """
-    from beggar.formats.deal_file import read_deal
+    from beggar.formats.deal_file import read_entry
     from beggar.game import backward
     from beggar.game.engine import play
 
     chosen = get_rules(rules, deck)
     backward.check_reversible(chosen)
-    game = play(read_deal(source, deck=chosen.deck), chosen)
+    game = play(read_entry(source, deck=chosen.deck).deal, chosen)
     players = len(game.deal.deck.hand_sizes(game.deal.players if players is None else players))
     games, count, complete = [], 0, False
     with (

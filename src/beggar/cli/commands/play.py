@@ -127,7 +127,7 @@ def _given(
     entry = read_entry(source, players=players, dealt=dealt, deck=get_rules(name, deck).deck)
     if was_given("dealt") and entry.dealt != dealt:
         raise BeggarError("this deal already says who holds which card: leave --dealt out")
-    saved = claim_of(entry.facts)
+    saved = claim_of(entry.facts.items())
     rules = get_rules(name, deck) if was_given("rules") else get_rules(saved.rules or name, deck)
     if saved.deck and not deck and str(rules) == saved.rules:
         rules = get_rules(rules, saved.deck)

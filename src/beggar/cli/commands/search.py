@@ -106,9 +106,9 @@ def command(
     chosen = get_rules(rules, deck)
     tuning = {name: value for name in _STRATEGY_OPTIONS if (value := rest.pop(name)) is not None}
     if "around" in tuning:
-        from beggar.formats.deal_file import read_deal
+        from beggar.formats.deal_file import read_entry
 
-        tuning["around"] = str(read_deal(tuning["around"], deck=chosen.deck))
+        tuning["around"] = str(read_entry(tuning["around"], deck=chosen.deck).deal)
     with (
         hardware.chosen(**rest) as where,
         waiting.ctrl_c() as stop,

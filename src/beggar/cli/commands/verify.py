@@ -52,15 +52,15 @@ def command(
       echo "J-/---- 9 3" | beggar verify -
     """
     from beggar.cli import verify_text  # these are too slow to load for --help
+    from beggar.formats.deal_file import read_lines
     from beggar.formats.deal_list import read_list
     from beggar.formats.reading import Reading
-    from beggar.formats.text_file import read_lines
     from beggar.jobs.verify import verify
     from beggar.jobs.verify_summary import Summary, results_json
 
     chosen = get_rules(rules, deck)
     reading = Reading(read_lines(file.removeprefix(" ")), players, dealt, chosen.deck)
-    titles = re.split("[,;]", columns) if columns else ()
+    titles = re.split("[,;]", columns) if columns else None
     # Nothing is printed until the last line has been read, since any line may be bad input.
     with (
         SpooledTemporaryFile(_IN_MEMORY, "w+") as skipped,
