@@ -15,6 +15,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import scalar
@@ -22,17 +23,17 @@ from llvmlite import binding
 
 ROOT = Path(__file__).parents[1]
 CASES = {
-    "standard": {"games": 2**21},
-    "kingplayer": {"games": 2**21, "rules": "kingplayer"},
-    "camicia": {"games": 2**21, "rules": "camicia"},
-    "standard, 2 workers": {"games": 2**23, "workers": 2},
-    **{f"{players} players": {"games": 2**17, "players": players} for players in (3, 4, 8, 52)},
-    "52 players, kingplayer": {"games": 2**17, "players": 52, "rules": "kingplayer"},
-    "bataille": {"games": 2**17, "rules": "bataille"},
-    "60 cards": {"games": 2**17, "deck": "J=5,Q=5,K=5,A=5,-=40"},
-    "two packs": {"games": 2**15, "deck": "J=8,Q=8,K=8,A=8,-=72"},
+    "standard": {"games": 2**20},
+    "kingplayer": {"games": 2**20, "rules": "kingplayer"},
+    "camicia": {"games": 2**20, "rules": "camicia"},
+    "standard, 2 workers": {"games": 2**21, "workers": 2},
+    **{f"{players} players": {"games": 2**16, "players": players} for players in (3, 4, 8, 52)},
+    "52 players, kingplayer": {"games": 2**16, "players": 52, "rules": "kingplayer"},
+    "bataille": {"games": 2**16, "rules": "bataille"},
+    "60 cards": {"games": 2**16, "deck": "J=5,Q=5,K=5,A=5,-=40"},
+    "two packs": {"games": 2**14, "deck": "J=8,Q=8,K=8,A=8,-=72"},
 }
-SCALAR_GAMES = 100_000
+SCALAR_GAMES = 40_000
 COMMANDS = (
     "--help",
     "play --seed 1",
@@ -98,19 +99,23 @@ def scalar_loop(case):
     return Speed(games / (time.perf_counter() - started), cards / games)
 
 
+def ratio(ours, other):
+    return other.rate and ours.rate / other.rate
+
+
 def compare(repeats, commit):
     with source_of(commit) as old, simulator(ROOT / "src") as now, simulator(old) as then:
-        # All take turns, so that a slow spell hits them alike. Each keeps its best time.
+        # A machine's speed wanders, so each ratio is of runs that follow one another at once.
         rounds = [
-            {name: (now(case), scalar_loop(case), then(case)) for name, case in CASES.items()}
+            {name: (scalar_loop(case), now(case), then(case)) for name, case in CASES.items()}
             for _ in range(repeats)
         ]
     titles = "mean cards", "scalar's", "M games/s", "x scalar", f"x {commit}"
     print(f"{'':24}", *(f"{title:>11}" for title in titles))
     for name in CASES:
-        ours, loop, old = map(max, zip(*(one[name] for one in rounds), strict=True))
-        ratios = (other.rate and ours.rate / other.rate for other in (loop, old))
-        cells = ours.mean, loop.mean, ours.rate / 1e6, *ratios
+        loops, ours, olds = zip(*(one[name] for one in rounds), strict=True)
+        ratios = (median(map(ratio, ours, others)) for others in (loops, olds))
+        cells = ours[0].mean, loops[0].mean, median(run.rate for run in ours) / 1e6, *ratios
         print(f"{name:24}", *(f"{cell:11.2f}" if cell else " " * 11 for cell in cells))
 
 
@@ -142,7 +147,7 @@ def whole_commands():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=8)
+    parser.add_argument("--repeats", type=int, default=15)
     parser.add_argument("--against", default="305a19a", metavar="COMMIT")
     given = parser.parse_args()
 

@@ -78,6 +78,8 @@ def _entries(data: Any, size: int) -> Iterator[dict[str, Any] | str]:
         yield _text(data)
         return
     elif isinstance(data, dict):
+        if any(isinstance(keys.get(count), list) for count in ("cards", "tricks", "winners")):
+            raise BeggarError("the counts are in lists of their own: put each beside its deal")
         if "rules" in keys:
             yield _text({"rules": keys["rules"]})
         values = (value for key, value in data.items() if key not in _NO_DEALS)

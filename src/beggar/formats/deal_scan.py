@@ -33,13 +33,13 @@ def find_deal(line: str, size: int = 0) -> Cut | None:
     """Cut a line around its deal, which takes in small groups of cards unless it has this size."""
     words = list(_WORD.finditer(line))
     sure = [word for word in words if _is_cards(word)]
-    few = [word for word in words if _FEW.fullmatch(word["word"])]
+    few = dict.fromkeys(word for word in words if _FEW.fullmatch(word["word"]))
     # Among other words, a few cards may be initials or a date.
     is_prose = any(word["word"][:3].isalpha() for word in words if word not in few)
     if not sure and (is_prose or all(RULER.fullmatch(word[0]) for word in few)):
         return None
     is_whole = 0 < size <= sum(len(word["word"]) for word in sure)
-    first, *rest = sure if is_whole else sorted(sure + few, key=re.Match.start)
+    first, *rest = sure if is_whole else sorted([*sure, *few], key=re.Match.start)
     labelled = any(word["seat"] for word in rest if word is not first)
     start, end = first.start(0 if labelled else "word"), [first, *rest][-1].end()
     end -= line[end - 1] == "." and "-" in line[start:end]  # a full stop
