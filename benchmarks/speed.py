@@ -23,17 +23,17 @@ from llvmlite import binding
 
 ROOT = Path(__file__).parents[1]
 CASES = {
-    "standard": {"games": 2**20},
-    "kingplayer": {"games": 2**20, "rules": "kingplayer"},
-    "camicia": {"games": 2**20, "rules": "camicia"},
-    "standard, 2 workers": {"games": 2**21, "workers": 2},
-    **{f"{players} players": {"games": 2**16, "players": players} for players in (3, 4, 8, 52)},
-    "52 players, kingplayer": {"games": 2**16, "players": 52, "rules": "kingplayer"},
-    "bataille": {"games": 2**16, "rules": "bataille"},
-    "60 cards": {"games": 2**16, "deck": "J=5,Q=5,K=5,A=5,-=40"},
-    "two packs": {"games": 2**14, "deck": "J=8,Q=8,K=8,A=8,-=72"},
+    "standard": {"games": 2**22},
+    "kingplayer": {"games": 2**22, "rules": "kingplayer"},
+    "camicia": {"games": 2**22, "rules": "camicia"},
+    "standard, 2 workers": {"games": 2**23, "workers": 2},
+    **{f"{players} players": {"games": 2**19, "players": players} for players in (3, 4, 8, 52)},
+    "52 players, kingplayer": {"games": 2**19, "players": 52, "rules": "kingplayer"},
+    "bataille": {"games": 2**19, "rules": "bataille"},
+    "60 cards": {"games": 2**19, "deck": "J=5,Q=5,K=5,A=5,-=40"},
+    "two packs": {"games": 2**16, "deck": "J=8,Q=8,K=8,A=8,-=72"},
 }
-SCALAR_GAMES = 40_000
+SCALAR_GAMES = 100_000
 COMMANDS = (
     "--help",
     "play --seed 1",
@@ -147,7 +147,7 @@ def whole_commands():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=15)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--against", default="305a19a", metavar="COMMIT")
     given = parser.parse_args()
 
