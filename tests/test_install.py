@@ -88,15 +88,15 @@ for rules, players in (("standard", 2), ("kingplayer", 7)):
 
 
 @pytest.mark.parametrize(
-    "setting", [{"NUMBA_DISABLE_JIT": 1}, {"NUMBA_CPU_NAME": "generic"}], ids=str
+    ("change", "environment"),
+    [
+        ("", {"NUMBA_DISABLE_JIT": 1}),
+        ("emitted.REGISTER = 16", {"NUMBA_CPU_NAME": "generic"}),
+        ("emitted.REGISTER, emitted.AVX512 = 8, True", {}),
+    ],
+    ids=["no compiler", "the layout of AVX-512 without any AVX", "the logic of AVX-512"],
 )
-def test_the_same_answers_without_the_compiler_or_this_cpu(tmp_path, setting):
-    done = run("-c", AGREES, cwd=tmp_path, NUMBA_CACHE_DIR=tmp_path, **setting)
+def test_the_same_answers_on_other_machines(tmp_path, change, environment):
+    program = f"from beggar.kernels.vector import emitted; {change}{AGREES}"
+    done = run("-c", program, cwd=tmp_path, NUMBA_CACHE_DIR=tmp_path, **environment)
     assert done.stdout.split() == ["True"] * 4
-
-
-@pytest.mark.parametrize("setting", ["REGISTER = 16", "REGISTER, emitted.AVX512 = 8, True"])
-def test_the_same_answers_with_the_layout_or_the_logic_of_avx_512(tmp_path, setting):
-    """One at a time, these run on any CPU."""
-    program = f"from beggar.kernels.vector import emitted; emitted.{setting}{AGREES}"
-    assert run("-c", program, cwd=tmp_path, NUMBA_CACHE_DIR=tmp_path).stdout.split() == ["True"] * 4
