@@ -30,11 +30,12 @@ def chunk_size(rules: Rules, players: int) -> int:
 def play_exactly(rows: Cards, sizes: Sequence[int], rules: Rules) -> Outcomes:
     """On the general kernel alone, in pieces short enough to abandon."""
     outcomes, piece = new_outcomes(len(rows)), max(2**12 // (1 + rows.shape[1] // 64) ** 3, 1)
+    seats, how = np.array(sizes, np.int64), kernel_rules(rules)
     for first in range(0, len(rows), piece):
         check_abandoned()
         some = slice(first, first + piece)
         theirs = Outcomes(*(column[some] for column in outcomes))
-        general.play_rows(rows[some], np.array(sizes, np.int64), kernel_rules(rules), theirs)
+        general.play_rows(rows[some], seats, how, theirs)
     return outcomes
 
 

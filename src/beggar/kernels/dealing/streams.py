@@ -33,9 +33,9 @@ class Deals(ABC):
     def rows(self, indices: Counts) -> Cards:
         """The deals with these indices."""
 
-    @abstractmethod
     def play(self, first: int, games: int) -> Outcomes:
-        """Play the deals from index `first` on."""
+        """Play the deals from index `first` on. A stream that can deal them packed does better."""
+        return batch.play_rows(self.stretch(first, games), self.hand_sizes, self.rules)
 
     def stretch(self, first: int, games: int) -> Cards:
         """The deals from index `first` on."""
@@ -69,12 +69,10 @@ class Shuffled(Deals):
         if self.is_packed:
             return batch.play_packed_deals(self.starts(first, games), self.rules)
         if not any_players.LIMITS.allow(self.rules, self.players):
-            return batch.play_exactly(self.stretch(first, games), self.hand_sizes, self.rules)
+            return super().play(first, games)
         deck, sizes = self.rules.deck, self.hand_sizes
-        starts, seats = (
-            np.empty((planes.FIELDS, games), np.uint32),
-            batch.seating(sizes, self.rules),
-        )
+        starts = np.empty((planes.FIELDS, games), np.uint32)
+        seats = batch.seating(sizes, self.rules)
         dealer.deal_planes(*dealer.keys_and_ranks(self.seed, deck), deck.size, seats, first, starts)
         outcomes = batch.play_planes(starts, deck.size, self.rules)
         return batch.settle(outcomes, lambda late: self.rows(first + late), sizes, self.rules)
@@ -94,9 +92,6 @@ class Ordered(Deals):
         rows[:1] = self.rows(np.array([first]))
         ordered.follow_on(rows)
         return rows
-
-    def play(self, first: int, games: int) -> Outcomes:
-        return batch.play_rows(self.stretch(first, games), self.hand_sizes, self.rules)
 
 
 @dataclass(frozen=True)
