@@ -1,13 +1,14 @@
 """Write down what a release gives, for `test_promises.py` to hold later ones to.
 
 Run it with that release installed: python tests/released/record.py FOLDER
+Only what the manual shows is recorded, and each search names its strategy.
 """
 
 import contextlib
-import dataclasses
 import inspect
 import io
 import json
+import re
 import shlex
 import sys
 import tempfile
@@ -34,33 +35,71 @@ COMMANDS = [
     "enumerate --deck J=2,Q=1,-=7 --players 4 --rules kingplayer",
     f"ancestors {CASELLA}",
     "ancestors --one-trick --J--Q--/-K- --players 3",
-    f"search longest {SEARCH} --games 1100000",
-    f"search longest {SEARCH} --games 1100000 --rules kingplayer --by tricks",
+    f"search longest {SEARCH} --games 1100000 --strategy both-ways",
+    f"search longest {SEARCH} --games 1100000 --strategy both-ways --rules kingplayer --by tricks",
     f"search longest {SEARCH} --games 1100000 --strategy both-ways --players 3 --one-in 512",
     f"search longest {SEARCH} --games 1100000 --strategy backward",
     f"search longest {SEARCH} --games 300000 --strategy backward --players 3",
     f"search longest {SEARCH} --games 300000 --strategy backward --deck J=5,Q=5,K=4,A=4,-=40",
     f"search longest {SEARCH} --games 300000 --strategy random --players 9",
     f"search longest {SEARCH} --games 9000 --strategy genetic --mutation 3",
-    f"search shortest {SEARCH} --rules kingplayer",
+    f"search shortest {SEARCH} --strategy climb --rules kingplayer",
     f"search shortest {SEARCH} --games 70000 --strategy climb --players 4",
     f"search shortest {SEARCH} --games 70000 --strategy random",
     f"search infinite {SEARCH} --games 400000 --strategy grow --deck J=2,Q=2,K=2,-=14",
     f"search infinite {SEARCH} --games 200000 --strategy grow --deck J=3,Q=1,-=11 --players 3",
     f"search infinite {SEARCH} --games 130000 --strategy grow --rules kingplayer --deck J=4,-=12",
     f"search infinite {SEARCH} --games 9000 --strategy grow --from {CASELLA}",
+    f"search longest {SEARCH} --games 2200000 --strategy seat --players 5 --one-in 128",
+    f"search longest {SEARCH} --games 9 --strategy merge --from {RECORD} --players 3",
+    f"search infinite {SEARCH} --games 130000 --strategy breed --deck J=3,X=1,-=13 --players 4",
+    "simulate --games 300 --seed 5 --rules bataille,lead=payer --by tricks --odds",
+    "simulate --games 100 --seed 6 --deck J=2,-=8..9 --independent",
+    "play --seed 2 --deck J=2,X=1,-=5 --names Ann,Bob --transcript --stack",
     "verify claims.csv",
 ]
 CLAIMS = f"deal,cards,tricks\n{RECORD},8344,1164\n{RECORD},8345,1164\n{CASELLA},474,66\n"
 
 STORES = {
     "both-ways": (f"search longest {SEARCH}", 1_100_000, 2_200_000),
-    "backward": (f"search longest {SEARCH} --players 3 --deck J=3,Q=2,-=14", 300_000, 600_000),
-    "random": (f"search longest {SEARCH} --players 6", 300_000, 400_000),
+    "seat": (f"search longest {SEARCH} --players 6", 1_100_000, 2_200_000),
+    "merge": (f"search longest {SEARCH} --players 3 --from {RECORD}", 4, 9),
     "climb": (f"search shortest {SEARCH} --players 3", 70_000, 140_000),
-    "grow": (f"search infinite {SEARCH} --deck J=3,Q=1,-=11 --players 3", 100_000, 200_000),
+    "breed": (f"search infinite {SEARCH} --deck J=3,Q=1,-=11 --players 3", 100_000, 200_000),
+    "simulate": ("simulate --seed 1 --odds --deck J=3,-=11", 1000, 3000),
 }
 """Each begins with the default strategy of its day: a command, and its games before and after."""
+
+MEMBERS = {
+    "Candidate": "() deal length",
+    "Deal": "() cards",
+    "Deck": "()",
+    "Distribution": "mean odds to_json",
+    "Game": "deal status cards tricks winner period to_json",
+    "Harvest": "() lesson",
+    "Quest": "seed",
+    "Rules": "()",
+    "SearchResult": "best found cycles proven to_json",
+    "Strategy": "task_games work learn round_tasks version",
+}
+"""What the manual shows of each public class, where () stands for calling it."""
+NOT_SHOWN = {"Harvest": {"mean", "tail"}, "Deal": {"names"}}
+"""Arguments of those calls that it does not show."""
+
+
+def words_in_code(root):
+    """Every word that a release's README and manual set as code."""
+    pages = {root / "README.md", *root.glob("docs/*.md")} - {root / "docs/architecture.md"}
+    code = re.findall(r"(?s)```.*?```|`[^`]+`", "".join(page.read_text("utf-8") for page in pages))
+    return set(re.findall(r"\w+", " ".join(code)))
+
+
+def shown(result, words):
+    """A result's JSON with only the keys that the manual names. Numbers and ranks are data."""
+    if isinstance(result, dict):
+        kept = (key for key in result if key in words or not re.fullmatch("[a-z_]+", key))
+        return {key: shown(result[key], words) for key in kept}
+    return [shown(each, words) for each in result] if isinstance(result, list) else result
 
 
 def untimed(result):
@@ -99,19 +138,15 @@ def arguments(function):
 def members(thing):
     if inspect.isfunction(thing):
         return arguments(thing)
-    if not inspect.isclass(thing) or issubclass(thing, Exception):
-        return {}
-    found = {name: getattr(thing, name) for name in dir(thing) if not name.startswith("_")}
-    fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
-    return {
-        **{each.name: {} for each in fields},
-        **{name: arguments(each) if _is_ours(each) else {} for name, each in found.items()},
-        "()": arguments(thing),
-    }
-
-
-def _is_ours(member):
-    return inspect.isfunction(member) or inspect.ismethod(member)
+    name, found = getattr(thing, "__name__", ""), {}
+    for member in MEMBERS.get(name, "").split():
+        if member == "()":
+            given = arguments(thing)
+            found[member] = {key: given[key] for key in given if key not in NOT_SHOWN.get(name, ())}
+        elif member in (*dir(thing), *getattr(thing, "__dataclass_fields__", ())):
+            method = getattr(thing, member, None)
+            found[member] = arguments(method) if inspect.isfunction(method) else {}
+    return found
 
 
 def public_names():
@@ -120,31 +155,33 @@ def public_names():
     }
 
 
-def write_stores(folder):
-    for name, (line, before, after) in STORES.items():
-        store = shlex.quote(str(folder / f"{name}.db"))
-        outcome(f"{line} --games {before} --store {store}")
-        yield (
-            name,
-            {
-                "listed": outcome(f"store list {store}"),
-                "resumed": outcome(f"{line} --games {after}"),
-            },
-        )
-        (folder / f"{name}.db.lock").unlink(missing_ok=True)
+def write_store(folder, name, words):
+    (line, before, after), store = STORES[name], shlex.quote(str(folder / f"{name}.db"))
+    outcome(f"{line} --games {before} --store {store}")
+    (folder / f"{name}.db.lock").unlink()
+    return {
+        "listed": shown(outcome(f"store list {store}")["json"], words),
+        "to resume": f"{line} --games {after}",
+        "resumed": shown(outcome(f"{line} --games {after}")["json"], words),
+    }
+
+
+def write_entries(file, entries):
+    lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
+    file.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def main(folder):
     folder.mkdir()
-    given = {
-        "flags": flags(),
-        "names": public_names(),
-        "commands": {line: outcome(line) for line in COMMANDS},
-        "stores": dict(write_stores(folder)),
-    }
-    for name, entries in given.items():
-        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
-        (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    words = words_in_code(Path(beggar.__file__).parents[2])
+    results = {line: outcome(line) for line in COMMANDS}
+    for result in results.values():
+        result["json"] = shown(result["json"], words)
+    write_entries(folder / "flags.json", flags())
+    write_entries(folder / "names.json", public_names())
+    write_entries(folder / "commands.json", results)
+    stores = {name: write_store(folder, name, words) for name in STORES}
+    write_entries(folder / "stores.json", stores)
 
 
 if __name__ == "__main__":
