@@ -80,7 +80,7 @@ def test_every_kernel_compiles_and_links_as_a_real_launch_would():
     done = subprocess.run(line, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     dealing = {"deal_packed", "deal_planes", "deal_ordered", "deal_paired"}
-    rest = {"play", "hand_over", "join_results", "tally", "count_holdings", "select", "screen"}
+    rest = {"play", "hand_over", "join_results", "tally", "count_holdings", "gather", "shortlist"}
     assert set(done.stdout.split()) == dealing | rest
 
 

@@ -46,8 +46,8 @@ def test_bad_rules(beggar, text, words):
     assert beggar("play", "--rules", text).refused(words)
 
 
-def test_a_deck_without_jokers_has_five_counts():
-    assert Deck((3, 1, 0, 0, 0, 0)).counts == Deck.parse("J=1,X=0,-=3").counts == (3, 1, 0, 0, 0)
+def test_a_deck_has_six_counts_even_without_jokers():
+    assert Deck((3, 1, 0, 0, 0)).counts == Deck.parse("J=1,X=0,-=3").counts == (3, 1, 0, 0, 0, 0)
     assert str(PRESETS["bataille"].deck) == "J=4,Q=4,K=4,A=4,X=2,-=36"
 
 

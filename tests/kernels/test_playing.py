@@ -183,7 +183,7 @@ def test_every_deal_of_a_small_deck_is_equally_likely():
 def test_every_card_is_equally_likely_in_every_place():
     rows = shuffled_rows(2, np.arange(200_000), FULL_DECK)
     counts = np.array([(rows == card).sum(axis=0) for card in range(5)])
-    expected = np.array(FULL_DECK.counts)[:, None] / 52 * len(rows)
+    expected = np.array(FULL_DECK.counts[:5])[:, None] / 52 * len(rows)
     assert within_five_sigma(counts, expected, 4 * 52)
 
 

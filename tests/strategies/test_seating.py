@@ -4,6 +4,7 @@ import pytest
 
 from beggar import Quest, merging_deals, play, search, shuffled, simulate
 from beggar.game.engine import Position, tricks_from
+from beggar.game.goals import Goal
 from beggar.game.records import published_as
 from beggar.game.rules import get_rules
 from beggar.strategies.seating.table import deals_of, seat, tree_behind
@@ -34,7 +35,7 @@ def positions(deal, rules):
 )
 def test_a_deal_is_found_behind_a_planted_position(rules, deck, players):
     rules = get_rules(rules, deck)
-    quest, planted, found = Quest("longest", rules, players, "cards", 1, 1), 0, 0
+    quest, planted, found = Quest(Goal.LONGEST, rules, players, "cards", 1, 1), 0, 0
     for index in range(8):
         deal = shuffled(1, index, deck=rules.deck, players=players)
         between_two = (at for at, _ in positions(deal, rules) if at.players == 2)

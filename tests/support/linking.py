@@ -61,7 +61,7 @@ def main():
     ):
         gpu.play(deals, dealing.prepare(deals, 0, 5), 5)
     counting = Counting(odds=True)
-    for reduce in (lambda: gpu.tally(counting, 0), lambda: gpu.sift("cards", 100, 0, 5, 200)):
+    for reduce in (lambda: gpu.tally(counting, 0), lambda: gpu.select("cards", 100, 0, 5, 200)):
         with suppress(RuntimeError):  # that nothing was counted, since nothing ran
             reduce()
 

@@ -73,7 +73,7 @@ class Cuda(Processor):
 
     def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> Sifted:
         with _played(deals, first, games) as device:
-            tails, listed = device.sift(
+            tails, listed = device.select(
                 bar.by, -bar.demerit, bar.early - first, min(bar.task_games, games), bar.floor
             )
         indices = listed.places + first

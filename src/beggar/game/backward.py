@@ -8,10 +8,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from beggar.errors import BeggarError
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Position, tricks_from
+from beggar.game.limits import Limits
 from beggar.game.rules import ORDINARY, PENALTY, STANDARD, Rules
+
+LIMITS = Limits(house_rules=("pickup", "out"))
+"""All that plays backwards relies on the taker of a pile leading the next trick."""
 
 
 def _turn_passes(pile: str) -> list[bool] | None:
@@ -46,13 +49,6 @@ def _hand_back(pile: str, passes: list[bool], hands: list[str], players: int) ->
             stack.append((left - 1, [card, *hands]))
 
 
-def check_reversible(rules: Rules) -> None:
-    if rules.payer_leads:
-        raise BeggarError(
-            "games are played backwards only where the taker of a pile leads: leave lead=payer out"
-        )
-
-
 def predecessors(
     position: Deal, rules: Rules = STANDARD, *, players: int | None = None
 ) -> Iterator[Deal]:
@@ -61,7 +57,7 @@ def predecessors(
     With more `players` than the position has hands, this includes positions with players who go
     out in that trick.
     """
-    check_reversible(rules)
+    LIMITS.check("playing backwards", rules)
     winner, *others = position.hands
     for start in range(len(winner) - 1):
         pile = winner[start:][::-1] if rules.last_card_first else winner[start:]
@@ -107,7 +103,7 @@ def identity(game: Game) -> Deal:
 
 def merging_positions(game: Game, *, players: int | None = None) -> Iterator[Deal]:
     """Every position whose game merges with this one: for a loop, that leads into its cycle."""
-    check_reversible(game.rules)
+    LIMITS.check("playing backwards", game.rules)
     ends = cycle_positions(game) if game.period else [game.last_position]
     return ancestors(ends, game.rules, players=players or game.deal.players)
 

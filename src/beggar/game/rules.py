@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from beggar.arguments import get_choice, whole_number
@@ -23,10 +23,7 @@ MAX_CARDS = 520
 
 @dataclass(frozen=True)
 class Deck:
-    """How many cards there are of each kind, in the order of `RANKS`.
-
-    Without jokers there are five counts.
-    """
+    """A deck counts the cards of each kind, in the order of `RANKS`. Jokers may be left out."""
 
     counts: tuple[int, ...]
 
@@ -37,7 +34,7 @@ class Deck:
             raise BeggarError(
                 "a deck needs five or six counts, none negative: ordinary, J, Q, K, A and any X"
             )
-        object.__setattr__(self, "counts", counts if counts[-1] else counts[:5])
+        object.__setattr__(self, "counts", (*counts, 0)[: len(RANKS)])
         if not 2 <= self.size <= MAX_CARDS:
             raise BeggarError(f"a deck of {self.size} cards cannot be used: give 2 to {MAX_CARDS}")
 
@@ -63,7 +60,7 @@ class Deck:
         return cls(tuple(cards.count(rank) for rank in RANKS))
 
     def count(self, rank: str) -> int:
-        return sum(self.counts[PENALTY[rank] : PENALTY[rank] + 1])
+        return self.counts[PENALTY[rank]]
 
     @property
     def size(self) -> int:
@@ -119,7 +116,7 @@ class Rules:
     """A way to play. `str` gives it as `--rules` takes it, which leaves the deck to `--deck`.
 
     Args:
-        name: Any label.
+        name: Any label. Rules that differ only in it are equal.
         deck: The cards, as in ``"J=2,Q=2,K=2,-=14"``.
         pickup: ``"first-first"`` or ``"last-first"``: which card of the pile goes under the hand
             first.
@@ -130,7 +127,7 @@ class Rules:
         last_card_first, out_at_once, payer_leads: The same three, as true or false.
     """
 
-    name: str
+    name: str = field(compare=False)
     deck: Deck
     last_card_first: bool = False
     out_at_once: bool = False

@@ -9,7 +9,7 @@ import numpy as np
 from beggar.arguments import MAX_GAMES, check_callbacks, get_choice, get_count
 from beggar.backends.base import Stop, never
 from beggar.backends.choice import Hardware, get_backend_name
-from beggar.game.goals import GOALS, MEASURES
+from beggar.game.goals import MEASURES, get_goal
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 from beggar.game.shuffle import get_seed
 from beggar.jobs.saving import StoreFile, carry_out, get_time_allowed
@@ -58,7 +58,7 @@ def search(
     """
     rules = get_rules(rules, deck)
     quest = Quest(
-        get_choice(goal, GOALS, "cannot search for"),
+        get_goal(goal),
         rules,
         len(rules.deck.hand_sizes(players)),
         get_choice(by, MEASURES, "cannot rank by"),

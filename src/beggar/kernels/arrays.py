@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beggar.game.deal import Deal
-from beggar.game.rules import RANKS
+from beggar.game.rules import JOKER, RANKS, Deck
 
 Cards: TypeAlias = NDArray[np.uint8]
 Counts: TypeAlias = NDArray[np.int64]
@@ -35,3 +35,8 @@ def to_deal(row: Cards, sizes: Sequence[int] | Counts) -> Deal:
         hands.append(cards[start : start + size].decode())
         start += size
     return Deal(tuple(filter(None, hands)))
+
+
+def to_counts(deck: Deck) -> Counts:
+    """Count each kind of card. Kernels draw ranks by this length, so absent jokers get no place."""
+    return np.array(deck.counts if deck.count(JOKER) else deck.counts[:-1], np.int64)

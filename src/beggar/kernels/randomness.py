@@ -24,7 +24,7 @@ def roll(dice: Words, sides: int) -> int:
 
 
 @kernel
-def breed(dice: Words, parents: Cards, children: int, per_million: int) -> Cards:
+def mutated_copies(dice: Words, parents: Cards, children: int, per_million: int) -> Cards:
     """Copies of random parents, in which each card may be swapped with any other."""
     size = parents.shape[1]
     rows = np.empty((children, size), np.uint8)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from beggar.backends.base import Processor
 from beggar.game.deal import Deal
+from beggar.game.goals import Goal
 from beggar.game.rules import Rules
 
 State: TypeAlias = dict[str, Any]
@@ -17,7 +18,7 @@ State: TypeAlias = dict[str, Any]
 class Quest:
     """What is being searched for."""
 
-    goal: str
+    goal: Goal
     rules: Rules
     players: int
     by: str

@@ -67,7 +67,9 @@ class Genetic(Strategy):
             candidates = pick(quest, lengths, rows.__getitem__)
         else:
             dice, parents = randomness.new_dice(quest.seed, task), state["rows"][: self.selection]
-            children = randomness.breed(dice, parents, games, round(self.mutation * 10_000))
+            children = randomness.mutated_copies(
+                dice, parents, games, round(self.mutation * 10_000)
+            )
             rows = np.concatenate((state["rows"][: self.elite], children))
             lengths = np.concatenate(
                 (state["lengths"][: self.elite], play_for_lengths(quest, children))

@@ -50,7 +50,6 @@ def command(
     from beggar.game.engine import play
 
     chosen = get_rules(rules, deck)
-    backward.check_reversible(chosen)
     game = play(read_entry(source, deck=chosen.deck).deal, chosen)
     players = len(game.deal.deck.hand_sizes(game.deal.players if players is None else players))
     games, count, complete = [], 0, False

@@ -7,6 +7,7 @@ makes no difference to a cycle, so that rule does not matter here.
 
 import numpy as np
 
+from beggar.game.limits import Limits
 from beggar.kernels.arrays import Cards, Counts, Words, signed
 from beggar.kernels.backward.general_walk import CARDS, DISTANCES, copy_position, walk_back
 from beggar.kernels.cycles.edits import edit, insert, playable, spare_card, total
@@ -14,9 +15,9 @@ from beggar.kernels.dealing.dealer import mix
 from beggar.kernels.general import BOTTOM, TOP, lay_out, new_table, pick_up, play_out, play_trick
 from beggar.kernels.jit import helper, kernel
 from beggar.kernels.randomness import roll
-from beggar.kernels.rules import KernelRules, Limits
+from beggar.kernels.rules import KernelRules
 
-LIMITS = Limits(cards=104, penalty_cards=range(1, 105), jokers=True, payer_leads=True)
+LIMITS = Limits(("pickup", "out", "lead"), cards=104, penalty_cards=range(1, 105))
 FACTS = 4
 NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN = range(-FACTS, 0)
 """A hash that identifies the cycle; its period; how many cards its best ancestor is from equal."""

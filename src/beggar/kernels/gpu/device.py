@@ -18,7 +18,7 @@ from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.dealing.streams import Deals, Paired
 from beggar.kernels.gpu import compiler, odds, playing, reducing
 from beggar.kernels.gpu.dealing import Dealing
-from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, OTHER_TOTAL, SHORTEST, Screen
+from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, OTHER_TOTAL, SHORTEST, DeviceSelection
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.tally import Counting, Extreme, Tally, new_holdings
 from beggar.kernels.vector import packed, planes, two_players
@@ -155,17 +155,26 @@ class Device:
         holdings: Counts = table.copy_to_host()
         return holdings
 
-    def sift(
-        self, by: str, least: int, early: int, task_games: int, floor: int
+    def select(
+        self, by: str, threshold: int, early: int, task_games: int, to_beat: int
     ) -> tuple[Counts, Listed]:
-        """Each task's tail of finished games; and the games that the CPU should look at."""
+        """Each task's overshoot of finished games; and the games that the CPU should look at."""
         backward = isinstance(self._deals, Paired)
-        bar = Screen(by == "tricks", least, early, task_games, floor, backward)
-        tails = self._upload("tails", np.zeros((-(-self._games // task_games), 2), np.int64))
+        selection = DeviceSelection(by == "tricks", threshold, early, task_games, to_beat, backward)
+        overshoots = self._upload(
+            "overshoots", np.zeros((-(-self._games // task_games), 2), np.int64)
+        )
         reached, listed = self._buffer("reached"), self._buffer("listed", kind=np.int64)
-        self._launch(reducing.select, self._results, bar, reached, self._counters)
+        self._launch(reducing.gather, self._results, selection, reached, self._counters)
         lines = kernel_rules(self._deals.rules), self._buffers["pairs"]
         self._launch(
-            reducing.screen, self._results, bar, *lines, reached, tails, listed, self._counters
+            reducing.shortlist,
+            self._results,
+            selection,
+            *lines,
+            reached,
+            overshoots,
+            listed,
+            self._counters,
         )
-        return tails.copy_to_host(), self._listed()
+        return overshoots.copy_to_host(), self._listed()

@@ -22,16 +22,16 @@ _NEAR = 64 if SIMULATED else 2048
 """Lengths below this, which is nearly all, are first counted in a block's shared memory."""
 
 
-class Screen(NamedTuple):
-    """`backends.base.Bar`, in plain numbers, with places counted from the start of the launch."""
+class DeviceSelection(NamedTuple):
+    """This is `backends.base.Selection` in plain numbers. Places count from the launch's start."""
 
     by_tricks: bool
-    least: int
+    threshold: int
     early: int
     task_games: int
-    floor: int
+    to_beat: int
     backward: bool
-    """Whether a game's line backwards counts towards the floor."""
+    """Whether a game's line backwards counts towards `to_beat`."""
 
 
 @inlined
@@ -100,39 +100,47 @@ def _length(result: int, by_tricks: bool) -> Any:
     return tricks if by_tricks else cards
 
 
-def select(results: Any, bar: Screen, reached: Any, counters: Any, games: int) -> None:
-    """Gather the games that reach `least`, were given up on, or are among the first `early`."""
+def gather(
+    results: Any, selection: DeviceSelection, reached: Any, counters: Any, games: int
+) -> None:
+    """Gather the games that reach `threshold`, were given up on, or are among the first `early`."""
     seen = 0
     for game in range(cuda.grid(1), games, cuda.gridsize(1)):
         result, seen = signed(results[game]), seen + 1
-        if _length(result, bar.by_tricks) >= bar.least or result == GAVE_UP or game < bar.early:
+        if (
+            _length(result, selection.by_tricks) >= selection.threshold
+            or result == GAVE_UP
+            or game < selection.early
+        ):
             reached[cuda.atomic.add(counters, REACHED, 1)] = game
     cuda.atomic.add(counters, PASSED, seen)
 
 
-def screen(
+def shortlist(
     results: Any,
-    bar: Screen,
+    selection: DeviceSelection,
     rules: KernelRules,
     starts: Any,
     reached: Any,
-    tails: Any,
+    overshoots: Any,
     listed: Any,
     counters: Any,
     games: int,
 ) -> None:
-    """Add the gathered games to their tasks' tails, and list those that may beat the floor.
+    """Add the gathered games to their tasks' overshoots, and list those that may beat `to_beat`.
 
     This is a pass of its own so that every thread of a warp has a game to play backwards.
     """
     for nth in range(cuda.grid(1), counters[REACHED], cuda.gridsize(1)):
         game = signed(reached[nth])
         result = signed(results[game])
-        length = _length(result, bar.by_tricks)
-        if result != GAVE_UP and length >= bar.least:
-            cuda.atomic.add(tails, (game // bar.task_games, 0), 1)
-            cuda.atomic.add(tails, (game // bar.task_games, 1), length - bar.least)
-        if result != GAVE_UP and length <= bar.floor and bar.backward:
-            length += line_length(starts, game, rules, bar.by_tricks)
-        if result == GAVE_UP or game < bar.early or length > bar.floor:
+        length = _length(result, selection.by_tricks)
+        if result != GAVE_UP and length >= selection.threshold:
+            cuda.atomic.add(overshoots, (game // selection.task_games, 0), 1)
+            cuda.atomic.add(
+                overshoots, (game // selection.task_games, 1), length - selection.threshold
+            )
+        if result != GAVE_UP and length <= selection.to_beat and selection.backward:
+            length += line_length(starts, game, rules, selection.by_tricks)
+        if result == GAVE_UP or game < selection.early or length > selection.to_beat:
             _list(listed, counters, game, result)

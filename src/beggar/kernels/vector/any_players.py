@@ -12,14 +12,14 @@ nothing but the start of the string, to that hand.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from beggar.kernels.rules import Limits
+from beggar.game.limits import Limits
 from beggar.kernels.vector import planes
 from beggar.kernels.vector.burst import VectorKernel, to_words, unflatten
 from beggar.kernels.vector.lanes import Lanes, one_bit
 from beggar.kernels.vector.packed import GAVE_UP, PLAYING, result_fields, result_word
 from beggar.kernels.vector.planes import Planes
 
-LIMITS = Limits(cards=63, jokers=True)
+LIMITS = Limits(("pickup", "out"), cards=63)
 _PATIENCE_TO_THE_END, _PATIENCE_TO_TWO = 8000, 3000
 """Cards after which it gives up. A result must hold them, and those of the two-player kernel."""
 _TRICK = result_word(cards=0, tricks=1, winner=0)

@@ -14,14 +14,16 @@ plays it. So the roles swap at every step, whatever the cards, and swapping cost
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from beggar.kernels.rules import Limits
+from beggar.game.limits import Limits
 from beggar.kernels.vector import packed
 from beggar.kernels.vector.burst import NEW_GAME, VectorKernel, unflatten
 from beggar.kernels.vector.emitted import AVX512
 from beggar.kernels.vector.lanes import Lanes
 from beggar.kernels.vector.packed import GAVE_UP, PLAYING, result_word, shape_fields
 
-LIMITS = Limits(players=2, ordinary_cards=36, penalty_cards=range(1, 17))
+LIMITS = Limits(
+    ("pickup", "out"), players=2, ordinary_cards=36, penalty_cards=range(1, 17), jokers=False
+)
 """Sixteen ranks fill 32 bits. A step sees `lanes.FAR` cards ahead, and to play that many ordinary
 cards in a row, a player needs the other to hold eight more: `g` of them, won back as a pile,
 stretch to `3g + 6` turns."""

@@ -18,7 +18,7 @@ from beggar.game.rules import MAX_PLAYERS, Deck
 from beggar.game.shuffle import shuffled
 from beggar.kernels import randomness
 from beggar.kernels.abandoning import check_abandoned
-from beggar.kernels.arrays import Cards, Counts, to_deal, to_row
+from beggar.kernels.arrays import Cards, Counts, to_counts, to_deal, to_row
 from beggar.kernels.cycles import growth
 from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN
 from beggar.kernels.dealing.streams import Shuffled
@@ -43,6 +43,7 @@ _MOST_DEALS, _MOST_LOOPS, _GAMES_APART = 10**8, 50, 2**20
 class Grow(Strategy):
     name = "grow"
     goals = ("infinite",)
+    limits = growth.LIMITS
     round_tasks: ClassVar[int] = _ROUND
 
     around: str | None = None
@@ -57,8 +58,6 @@ class Grow(Strategy):
 
     def start(self, quest: Quest) -> State:
         get_count(self.stay, "stay", quest.players, least=2)
-        if limit := growth.LIMITS.exceeded(quest.rules):
-            raise BeggarError(f"the search for endless games takes {limit}: choose another deck")
         if quest.rules.payer_leads and self.stay < quest.players:
             raise BeggarError(
                 f"under lead=payer nobody can be seated before a cycle: give --stay {quest.players}"
@@ -154,7 +153,7 @@ class Grow(Strategy):
             state["counts"].copy(),
             state["odds"].copy(),
             np.sort(state["counts"][:, NAME]),
-            np.array(rules.deck.counts),
+            to_counts(rules.deck),
             self.around is None,
             kernel_rules(rules),
             rows,

@@ -11,7 +11,7 @@ import numpy as np
 from beggar.game.deal import Deal
 from beggar.game.rules import Rules
 from beggar.kernels.abandoning import check_abandoned
-from beggar.kernels.arrays import to_deal
+from beggar.kernels.arrays import to_counts, to_deal
 from beggar.kernels.cycles import solver
 from beggar.kernels.rules import kernel_rules
 
@@ -76,8 +76,9 @@ def answers(task: list[Problem], count: int, rules: Rules) -> list[Deal]:
 
 def _solve(one: Problem, steps: int, rules: Rules) -> list[Deal]:
     deck, tables = rules.deck, len(one.swaps)
-    sets = range(2 ** len(deck.counts))
-    in_set = [sum(n for card, n in enumerate(deck.counts) if cards >> card & 1) for cards in sets]
+    counts = to_counts(deck)
+    sets = range(2 ** len(counts))
+    in_set = [sum(n for card, n in enumerate(counts) if cards >> card & 1) for cards in sets]
     surprise = [round(_STEPS_IN_BIT * math.log2(deck.size / max(n, 1))) for n in in_set]
     feeds = [
         2 * ((table + 1) % tables) + (seat ^ swap)
@@ -89,6 +90,6 @@ def _solve(one: Problem, steps: int, rules: Rules) -> list[Deal]:
     bounds = solver.Bounds(
         np.array(feeds), np.array(surprise), most_surprise, one.most_apart, steps
     )
-    hands, counts = np.array(one.hands), np.array(deck.counts)
+    hands = np.array(one.hands)
     found = solver.solve(hands, counts, bounds, kernel_rules(rules), rows, sizes)
     return [to_deal(rows[n], (sizes[n], deck.size - sizes[n])) for n in range(found)]

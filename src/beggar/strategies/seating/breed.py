@@ -6,11 +6,12 @@ the parents of the next round. The first parents, and later newcomers, come from
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from beggar.game import backward
 from beggar.kernels import batch, randomness
 from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, to_deal
@@ -18,7 +19,6 @@ from beggar.kernels.cycles import growth
 from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICKS
 from beggar.kernels.outcomes import LOOP
 from beggar.kernels.rules import kernel_rules
-from beggar.strategies.backward import check_taker_leads
 from beggar.strategies.base import Candidate, Harvest, Quest, State
 from beggar.strategies.cycles.grow import Grow
 from beggar.strategies.cycles.problems import Problem
@@ -42,9 +42,9 @@ class _Bred(NamedTuple):
 @dataclass(frozen=True)
 class Breed(Grow):
     name = "breed"
+    limits = replace(Grow.limits, house_rules=backward.LIMITS.house_rules)
 
     def start(self, quest: Quest) -> State:
-        check_taker_leads(self.name, quest, "grow")
         archive = super().start(quest)
         rows, counts = _whole(archive["rows"], archive["counts"])
         return archive | {"parents": rows, "their_counts": counts, "tried": np.zeros(0, np.int64)}

@@ -50,7 +50,7 @@ def _length_in_bit(quest: Quest) -> int:
     """Games are half as common for each 140 cards or so, which grows as the square of the deck."""
     cards = quest.rules.deck.size**2 // 19
     length = max(cards // _CARDS_IN_TRICK if quest.by == "tricks" else cards, 1)
-    return length if quest.goal == "longest" else 0
+    return length if quest.goal.hunts_the_tail else 0
 
 
 def seat(quest: Quest, trees: Sequence[Tree], effort: int = 1) -> beam.Seated:
