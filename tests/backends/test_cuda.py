@@ -63,8 +63,8 @@ def test_the_code_of_a_gpu_thread_agrees_with_the_reference_engine(rules, player
         starts = [packed.from_rows(to_row(deal.cards)[None], len(deal.hands[0])) for deal in deals]
     else:
         kernel = AnyPlayers(kernel_rules(rules))
-        seats = [planes.seating(list(map(len, deal.hands)), stop_at=1) for deal in deals]
-        starts = list(map(planes.from_rows, (to_row(deal.cards)[None] for deal in deals), seats))
+        layouts = [planes.hand_layout(list(map(len, deal.hands)), stop_at=1) for deal in deals]
+        starts = list(map(planes.from_rows, (to_row(deal.cards)[None] for deal in deals), layouts))
     for deal, result in zip(deals, thread_results(kernel, np.hstack(starts)), strict=True):
         game = play(deal, rules)
         if result[-1] == UNSETTLED:

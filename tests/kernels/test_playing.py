@@ -124,7 +124,7 @@ def test_the_kernel_for_any_table_settles_nearly_all_games_itself(rules, deck, p
     deals = Shuffled(get_rules(rules, deck), players, 3)
     rows, sizes = deals.stretch(0, 5000), deals.hand_sizes
     exact = np.array(batch.play_exactly(rows, sizes, deals.rules))
-    starts = planes.from_rows(rows, batch.seating(sizes, deals.rules))
+    starts = planes.from_rows(rows, batch.hand_layout(sizes, deals.rules))
     fast = batch.play_planes(starts, sum(sizes), deals.rules)
     settled = fast.winner != UNSETTLED
     assert settled.mean() > 0.98

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError, quoted
@@ -27,10 +28,14 @@ class Claim(NamedTuple):
 
     @property
     def is_made(self) -> bool:
-        return self[:-3] != _UNCLAIMED
+        """Tell whether anything is claimed that playing the deal can check."""
+        return _checked_values(self) != _UNCLAIMED
 
 
-CHECKED = Claim._fields[:-3]
+_HOW_PLAYED = ("rules", "deck", "leader")
+CHECKED = tuple(field for field in Claim._fields if field not in _HOW_PLAYED)
+"""These fields say how the game comes out. They come first in a claim, in this order."""
+_checked_values = attrgetter(*CHECKED)
 COUNTS = ("cards", "tricks", "winner")
 """What bare numbers beside a deal are, in this order."""
 _UNCLAIMED = (None,) * len(CHECKED)

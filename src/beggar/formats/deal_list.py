@@ -10,7 +10,7 @@ from beggar.errors import BeggarError
 from beggar.formats import deal_json
 from beggar.formats.claims import Claim, said_in_words
 from beggar.formats.deal_scan import RULER
-from beggar.formats.deal_table import Table, header
+from beggar.formats.deal_table import TableReader, header
 from beggar.formats.deal_text import text_row
 from beggar.formats.notation import MAX_TEXT
 from beggar.formats.reading import BLANK, Reading, Row
@@ -57,7 +57,7 @@ def read_list(reading: Reading, columns: list[str] | None = None) -> Iterator[Ro
 
 def _items(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skipped | None]:
     """None for the end of a paragraph."""
-    table = Table(columns, reading) if columns else None
+    table = TableReader(columns, reading) if columns else None
     for number, text in reading.lines:
         reading.line = number
         kind = start.lastgroup if (start := _KIND.match(text)) else None
@@ -72,7 +72,7 @@ def _items(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skippe
         elif kind != "note" and (row := (table and table.row(text)) or text_row(text, reading)):
             yield row
         elif (kind != "note" or text.startswith("#")) and (headed := header(text, reading)):
-            table = Table(columns, reading) if columns else headed
+            table = TableReader(columns, reading) if columns else headed
         elif not RULER.fullmatch(text):
             yield _remark(text, reading, in_table=bool(table))
 

@@ -26,7 +26,7 @@ def split(text: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:
     return next(csv.reader(chain([text], more), delimiter=delimiter, skipinitialspace=True))
 
 
-def header(text: str, reading: Reading) -> "Table | None":
+def header(text: str, reading: Reading) -> "TableReader | None":
     """A header has a known title and no number. Between spaces, half of its words are titles."""
     for delimiter in _DELIMITERS:
         titles = split(text.removeprefix("# "), delimiter)
@@ -35,7 +35,7 @@ def header(text: str, reading: Reading) -> "Table | None":
         )
         needed = max(2, len(titles) / 2) if delimiter in _SPACED else 1
         if titles[1:] and sum(map(_is_title, titles)) >= needed and not any(numbers):
-            return Table(titles, reading, [*_SPACED] if delimiter in _SPACED else [delimiter])
+            return TableReader(titles, reading, [*_SPACED] if delimiter in _SPACED else [delimiter])
     return None
 
 
@@ -45,7 +45,7 @@ def _is_title(cell: str) -> bool:
     return bool(is_field or _DEAL.fullmatch(cell) or _HAND.fullmatch(cell))
 
 
-class Table:
+class TableReader:
     """Titles. The first row that fits them settles the delimiter and where the deal is."""
 
     def __init__(self, titles: list[str], reading: Reading, ways: Sequence[str] = _DELIMITERS):

@@ -8,9 +8,10 @@ from beggar.game.rules import Rules
 from beggar.kernels import general
 from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, Packed
+from beggar.kernels.choice import Kernel, fastest_kernel, hands_over
 from beggar.kernels.outcomes import UNSETTLED, Outcomes, fill_in, new_outcomes
 from beggar.kernels.rules import kernel_rules
-from beggar.kernels.vector import any_players, cpu, packed, planes, two_players
+from beggar.kernels.vector import cpu, packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.two_players import TwoPlayers
 
@@ -20,9 +21,10 @@ CHUNK = 2**16
 
 def chunk_size(rules: Rules, players: int) -> int:
     """A number of games that takes well under a second. It changes no result."""
-    if two_players.LIMITS.allow(rules, players):
+    kernel = fastest_kernel(rules, players)
+    if kernel is Kernel.TWO_PLAYERS:
         return CHUNK
-    if any_players.LIMITS.allow(rules, players):
+    if kernel is Kernel.ANY_PLAYERS:
         return CHUNK // 4
     return max(CHUNK // 4 // (1 + rules.deck.size // 64) ** 2, 1)
 
@@ -63,15 +65,15 @@ def play_packed_deals(starts: Packed, rules: Rules) -> Outcomes:
     return settle(play_starts(starts, rules), rows_of, rules.deck.hand_sizes(2), rules)
 
 
-def seating(sizes: Sequence[int], rules: Rules) -> planes.Seating:
+def hand_layout(sizes: Sequence[int], rules: Rules) -> planes.HandLayout:
     """With the order to stop at two hands, if the two-player kernel can play on from there."""
-    return planes.seating(sizes, stop_at=2 if two_players.LIMITS.allow(rules) else 1)
+    return planes.hand_layout(sizes, stop_at=2 if hands_over(rules) else 1)
 
 
 def play_planes(starts: Packed, cards: int, rules: Rules) -> Outcomes:
     """Positions of so many cards, with a `seating`. A few games are left unsettled."""
     stops = cpu.play(AnyPlayers(kernel_rules(rules)), starts)
-    if not two_players.LIMITS.allow(rules):
+    if not hands_over(rules):
         return packed.to_outcomes(stops[planes.RESULT])
     pairs = planes.hand_over(stops, cards, len(rules.deck.penalty_cards))
     [results] = cpu.play(TwoPlayers(kernel_rules(rules)), pairs)
@@ -81,10 +83,12 @@ def play_planes(starts: Packed, cards: int, rules: Rules) -> Outcomes:
 
 def play_rows(rows: Cards, sizes: Sequence[int], rules: Rules) -> Outcomes:
     """No row may hold more ordinary or penalty cards than the deck of `rules`, or other ranks."""
-    if two_players.LIMITS.allow(rules, len(sizes)):
+    kernel = fastest_kernel(rules, len(sizes))
+    if kernel is Kernel.TWO_PLAYERS:
         outcomes = play_starts(packed.from_rows(rows, sizes[0]), rules)
-    elif any_players.LIMITS.allow(rules, len(sizes)):
-        outcomes = play_planes(planes.from_rows(rows, seating(sizes, rules)), sum(sizes), rules)
+    elif kernel is Kernel.ANY_PLAYERS:
+        starts = planes.from_rows(rows, hand_layout(sizes, rules))
+        outcomes = play_planes(starts, sum(sizes), rules)
     else:
         return play_exactly(rows, sizes, rules)
     return settle(outcomes, rows.__getitem__, sizes, rules)

@@ -40,7 +40,7 @@ class Move(NamedTuple):
     """The seats that go out before the next move."""
 
 
-class Card(NamedTuple):
+class CardFace(NamedTuple):
     """A real card as the page draws it."""
 
     spoken: str
@@ -76,10 +76,10 @@ def notebook_frame(game: Game) -> str | None:
     return filled("frame.html", page=replay_page(game))
 
 
-def _card(rank: str, name: str) -> Card:
+def _card(rank: str, name: str) -> CardFace:
     face, _, suit = name.partition(" of ")
     corner = face if face.isdigit() else _SHORT_FACES.get(face, face[0])
-    return Card(with_article(name), corner, suit, PENALTY[rank])
+    return CardFace(with_article(name), corner, suit, PENALTY[rank])
 
 
 def _moves(game: Game) -> list[Move]:

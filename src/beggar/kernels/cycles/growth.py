@@ -5,6 +5,8 @@ row of counts, which are the hand sizes followed by the facts named below. When 
 makes no difference to a cycle, so that rule does not matter here.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from beggar.game.limits import Limits
@@ -121,25 +123,36 @@ def note_cycle(row: Cards, facts: Counts, rules: KernelRules) -> bool:
     return True
 
 
-@kernel
-def grow(
-    dice: Words,
-    games: int,
-    rows: Cards,
-    counts: Counts,
-    odds: Counts,
-    names: Counts,
-    deck: Counts,
-    from_scratch: bool,
-    rules: KernelRules,
-    new_rows: Cards,
-    new_counts: Counts,
-) -> int:
-    """Try edited positions, and give the number of new cycles written to `new_rows`.
+class KnownCycles(NamedTuple):
+    """These cycles were found earlier, and are the parents of new ones."""
 
-    Parents come from `rows`, by their running total of `odds`. With `from_scratch`, some are tiny
-    random decks instead. Cycles with the sorted `names` are known already.
-    """
+    rows: Cards
+    counts: Counts
+    odds: Counts  # the running total of each one's odds of being a parent
+    names: Counts  # sorted
+
+
+class Recipe(NamedTuple):
+    """A recipe says what new cycles are made of, and how they are played."""
+
+    deck: Counts
+    rules: KernelRules
+    from_scratch: bool  # whether some parents are tiny random decks instead of known cycles
+
+
+class NewCycles(NamedTuple):
+    """These arrays are the room for the cycles that `grow` finds."""
+
+    rows: Cards
+    counts: Counts
+
+
+@kernel
+def grow(dice: Words, games: int, known: KnownCycles, recipe: Recipe, out: NewCycles) -> int:
+    """Try `games` edited positions, write the new cycles to `out`, and give their number."""
+    rows, counts, odds, names = known
+    deck, rules, from_scratch = recipe
+    new_rows, new_counts = out
     players, cards = counts.shape[1] - FACTS, rows.shape[1]
     tables = new_table(players, 2 * cards) + new_table(players, 2 * cards)
     rings, seats = tables[:2]
@@ -171,8 +184,8 @@ def grow(
         new_row, new = new_rows[found], new_counts[found]
         if _find_cycle(row, sizes, tables, rules, new_row, new):
             name = new[NAME]
-            known = np.searchsorted(names, name)
-            if seen[name % len(seen)] != name and (known == len(names) or names[known] != name):
+            place = np.searchsorted(names, name)
+            if seen[name % len(seen)] != name and (place == len(names) or names[place] != name):
                 seen[name % len(seen)] = name
                 _measure_unevenness(new_row, new, rules)
                 found += 1

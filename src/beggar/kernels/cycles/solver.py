@@ -41,7 +41,7 @@ class Bounds(NamedTuple):
     most_steps: int
 
 
-class _Search(NamedTuple):
+class _Solver(NamedTuple):
     # Each table's fields, then the cards. A card links to another that is known to be the same,
     # and the last in a chain holds minus its set.
     state: Counts
@@ -60,14 +60,14 @@ def _find(state: Counts, cell: int) -> int:
 
 
 @inlined
-def _set(search: _Search, cell: int, value: int) -> None:
+def _set(search: _Solver, cell: int, value: int) -> None:
     change, at = search.trail[np.uint64(search.now[_CHANGES])], np.uint64(cell)
     search.now[_CHANGES] += 1
     change[_CELL], change[_VALUE], search.state[at] = cell, search.state[at], value
 
 
 @inlined
-def _fork(search: _Search, cell: int, value: int, surprise: int) -> None:
+def _fork(search: _Solver, cell: int, value: int, surprise: int) -> None:
     """Note another guess, to be tried later."""
     fork = search.forks[np.uint64(search.now[_FORKS])]
     fork[_CELL], fork[_VALUE] = cell, value
@@ -76,7 +76,7 @@ def _fork(search: _Search, cell: int, value: int, surprise: int) -> None:
 
 
 @inlined
-def _try_last_fork(search: _Search, rules: KernelRules) -> None:
+def _try_last_fork(search: _Solver, rules: KernelRules) -> None:
     now = search.now
     now[_FORKS] -= 1
     fork = search.forks[np.uint64(now[_FORKS])]
@@ -105,7 +105,7 @@ def _is_open(state: Counts, cell: int) -> bool:
 
 
 @inlined
-def _next_table(search: _Search, rules: KernelRules) -> int:
+def _next_table(search: _Solver, rules: KernelRules) -> int:
     """One that can go on without a guess or, failing that, the one that is furthest behind."""
     best, least = 0, 1 << 30
     for at in range(0, search.cards_from, _FIELDS):
@@ -130,7 +130,7 @@ def _apart(state: Counts, feeds: Counts) -> int:
 
 
 @inlined
-def _link(search: _Search, cell: int, other: int, surprise: Counts) -> bool:
+def _link(search: _Solver, cell: int, other: int, surprise: Counts) -> bool:
     """Make two cards the same one, if they can be."""
     one, another = -search.state[cell], -search.state[other]
     if cell != other and one & another:
@@ -141,7 +141,7 @@ def _link(search: _Search, cell: int, other: int, surprise: Counts) -> bool:
 
 
 @inlined
-def _guess(search: _Search, cell: int, asked: int, bounds: Bounds) -> bool:
+def _guess(search: _Solver, cell: int, asked: int, bounds: Bounds) -> bool:
     """If a card may or may not be the one asked for, say it is. False if that is too unlikely."""
     card, surprise = -search.state[cell], bounds.surprise
     if not card & asked or card == asked:
@@ -155,7 +155,7 @@ def _guess(search: _Search, cell: int, asked: int, bounds: Bounds) -> bool:
 
 
 @inlined
-def _play_card(search: _Search, at: int, bounds: Bounds, rules: KernelRules) -> bool:
+def _play_card(search: _Solver, at: int, bounds: Bounds, rules: KernelRules) -> bool:
     table, first, span = search.state[at:], search.cards_from + _MARGIN, search.span
     turn, pile = table[_TURN], table[_PILE]
     source, place = table[_READ + turn], _destination(table, rules)
@@ -181,7 +181,7 @@ def _play_card(search: _Search, at: int, bounds: Bounds, rules: KernelRules) -> 
 
 
 @inlined
-def _settle_debt(search: _Search, at: int, bounds: Bounds, rules: KernelRules) -> bool:
+def _settle_debt(search: _Solver, at: int, bounds: Bounds, rules: KernelRules) -> bool:
     """Decide whether the debt is paid. If so, the trick must have gone as planned."""
     table = search.state[at:]
     cell, asked = _find(search.state, table[_CREDITOR]), 1 << table[_PAID]
@@ -202,7 +202,7 @@ def _settle_debt(search: _Search, at: int, bounds: Bounds, rules: KernelRules) -
 
 
 @inlined
-def _next_answer(search: _Search, reach: int, bounds: Bounds, rules: KernelRules) -> bool:
+def _next_answer(search: _Solver, reach: int, bounds: Bounds, rules: KernelRules) -> bool:
     """Search on, depth first, until the first table has played `reach` cards of each hand."""
     state, now, end = search.state, search.now, search.cards_from + _MARGIN + reach
     possible = not now[_STEPS]
@@ -263,7 +263,7 @@ def solve(
         table[_PLAN], table[_READ + seat] = _UNPLANNED, starts[hand]
         table[_WRITE + seat] = starts[fed] + hands[fed]
     trail, forks = np.empty((32 * len(state), 2), np.int64), np.empty((8 * len(state), 4), np.int64)
-    search = _Search(state, trail, forks, np.zeros(_STEPS + 1, np.int64), cards_from, span)
+    search = _Solver(state, trail, forks, np.zeros(_STEPS + 1, np.int64), cards_from, span)
     rings, seats, rings_2, seats_2 = new_table(signed(2), cards) + new_table(signed(2), cards)
     found, sizes = 0, np.zeros(2, np.int64)
     while found < len(rows) and _next_answer(search, reach, bounds, rules):

@@ -13,7 +13,7 @@ from beggar.kernels.bits import bit_count
 from beggar.kernels.jit import kernel, portable
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.packed import Hand
-from beggar.kernels.vector.planes import Planes, Seating
+from beggar.kernels.vector.planes import HandLayout, Planes
 
 # Typed, because Numba turns a uint64 that meets a plain integer into something else.
 GAMMA, _MIX_1, _MIX_2 = map(np.uint64, (shuffle.GAMMA, shuffle.MIX_1, shuffle.MIX_2))
@@ -100,7 +100,7 @@ def deal_packed(keys: Words, penalties: Cards, size: int, first: int, starts: Pa
 
 @kernel
 def deal_planes(
-    keys: Words, penalties: Cards, size: int, seats: Seating, first: int, starts: Packed
+    keys: Words, penalties: Cards, size: int, layout: HandLayout, first: int, starts: Packed
 ) -> None:
     """Fill the columns of `starts` with deals for any table, from index `first` on."""
     masks, (queues, cards) = np.empty(_BLOCK, np.int64), np.empty((2, 3, _BLOCK), np.int64)
@@ -123,7 +123,7 @@ def deal_planes(
                 )
                 _put(cards, game, laid)
         for game in range(min(_BLOCK, starts.shape[1] - base)):
-            planes.write(starts, unsigned(base + game), _get(cards, game), seats)
+            planes.write(starts, unsigned(base + game), _get(cards, game), layout)
 
 
 @portable

@@ -10,9 +10,10 @@ from beggar.game.deal import Deal
 from beggar.game.rules import Rules
 from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, Counts, Packed, to_deal, to_row
+from beggar.kernels.choice import Kernel, fastest_kernel
 from beggar.kernels.dealing import dealer, ordered, paired
 from beggar.kernels.outcomes import Outcomes
-from beggar.kernels.vector import any_players, packed, planes, two_players
+from beggar.kernels.vector import packed, planes
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Shuffled(Deals):
 
     @property
     def is_packed(self) -> bool:
-        return two_players.LIMITS.allow(self.rules, self.players)
+        return fastest_kernel(self.rules, self.players) is Kernel.TWO_PLAYERS
 
     def rows(self, indices: Counts) -> Cards:
         rows = np.empty((len(indices), self.rules.deck.size), np.uint8)
@@ -68,12 +69,14 @@ class Shuffled(Deals):
     def play(self, first: int, games: int) -> Outcomes:
         if self.is_packed:
             return batch.play_packed_deals(self.starts(first, games), self.rules)
-        if not any_players.LIMITS.allow(self.rules, self.players):
+        if fastest_kernel(self.rules, self.players) is Kernel.GENERAL:
             return super().play(first, games)
         deck, sizes = self.rules.deck, self.hand_sizes
         starts = np.empty((planes.FIELDS, games), np.uint32)
-        seats = batch.seating(sizes, self.rules)
-        dealer.deal_planes(*dealer.keys_and_ranks(self.seed, deck), deck.size, seats, first, starts)
+        layout = batch.hand_layout(sizes, self.rules)
+        dealer.deal_planes(
+            *dealer.keys_and_ranks(self.seed, deck), deck.size, layout, first, starts
+        )
         outcomes = batch.play_planes(starts, deck.size, self.rules)
         return batch.settle(outcomes, lambda late: self.rows(first + late), sizes, self.rules)
 

@@ -13,7 +13,7 @@ from beggar.kernels.dealing.dealer import GAMMA
 from beggar.kernels.dealing.streams import Deals, Paired, Shuffled
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.packed import Hand
-from beggar.kernels.vector.planes import Seating
+from beggar.kernels.vector.planes import HandLayout
 
 _0, _1, _8, _BYTE = map(np.uint64, (0, 1, 8, 255))
 
@@ -26,7 +26,7 @@ class Dealing(NamedTuple):
 
 def prepare(deals: Deals, first: int, games: int) -> Dealing:
     """This needs no device, so one launch can be prepared while another runs."""
-    deck, seats = deals.rules.deck, batch.seating(deals.hand_sizes, deals.rules)
+    deck, layout = deals.rules.deck, batch.hand_layout(deals.hand_sizes, deals.rules)
     if isinstance(deals, Paired):
         hands = paired.hand_pools(deals.seed, first, first + games - 1, deals.rules)
         return Dealing(_deal_paired, (hands, first % paired.DEALS_IN_POOL))
@@ -34,12 +34,12 @@ def prepare(deals: Deals, first: int, games: int) -> Dealing:
         cards = *dealer.keys_and_ranks(deals.seed, deck), deck.size
         if deals.is_packed:
             return Dealing(_deal_packed, (*cards, first))
-        return Dealing(_deal_planes, (*cards, *seats, first))
+        return Dealing(_deal_planes, (*cards, *layout, first))
     # A GPU has no divider. These divisions are exact, so a shift and a product do instead.
     twos = {left: (left & -left).bit_length() - 1 for left in range(deck.size, 0, -1)}
     divisors = np.array([(n, pow(left >> n, -1, 2**64)) for left, n in twos.items()], np.uint64)
     counts = int.from_bytes(bytes(deck.counts), "little")
-    return Dealing(_deal_ordered, (divisors, counts, deck.deals, *seats, first))
+    return Dealing(_deal_ordered, (divisors, counts, deck.deals, *layout, first))
 
 
 def _deal_packed(keys: Any, penalties: Any, size: int, first: int, starts: Any, games: int) -> None:
@@ -68,7 +68,7 @@ def _deal_planes(
             queue = dealer.insert_demand(queue, slot, signed(penalties[nth]))
         for nth in range(len(keys)):
             mask, cards = dealer.lay_next(mask, queue, nth, cards)
-        planes.write(starts, game, cards, Seating(tops, shape))
+        planes.write(starts, game, cards, HandLayout(tops, shape))
 
 
 def _deal_ordered(
@@ -87,7 +87,7 @@ def _deal_ordered(
                 starting_so = (orders * (counts >> rank * _8 & _BYTE) >> twos) * inverse
             counts -= _1 << rank * _8
             cards, orders = planes.with_card(cards, place, signed(rank)), starting_so
-        planes.write(starts, game, cards, Seating(tops, shape))
+        planes.write(starts, game, cards, HandLayout(tops, shape))
 
 
 def _deal_paired(hands: Any, first: int, starts: Any, games: int) -> None:

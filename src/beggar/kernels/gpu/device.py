@@ -15,13 +15,14 @@ from numba import cuda
 from beggar.errors import BeggarError
 from beggar.kernels import clock
 from beggar.kernels.arrays import Counts, Packed
+from beggar.kernels.choice import hands_over
 from beggar.kernels.dealing.streams import Deals, Paired
 from beggar.kernels.gpu import compiler, odds, playing, reducing
 from beggar.kernels.gpu.dealing import Dealing
 from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, OTHER_TOTAL, SHORTEST, DeviceSelection
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.tally import Counting, Extreme, Tally, new_holdings
-from beggar.kernels.vector import packed, planes, two_players
+from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.burst import VectorKernel
 from beggar.kernels.vector.packed import MAX_RESULT_CARDS
@@ -106,7 +107,7 @@ class Device:
         self._launch(dealing.kernel, *arguments, starts)
         stops = self._play(AnyPlayers(rules), starts)
         self._results = stops[planes.RESULT]
-        if two_players.LIMITS.allow(deals.rules):
+        if hands_over(deals.rules):
             self._launch(playing.hand_over, stops, cards, pairs)
             self._results = self._play(TwoPlayers(rules), pairs)[0]
             self._launch(playing.join_results, stops, cards, self._results)

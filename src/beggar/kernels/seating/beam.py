@@ -16,10 +16,10 @@ from beggar.kernels.bits import bit_length
 from beggar.kernels.jit import helper, inlined, kernel
 from beggar.kernels.rules import KernelRules
 from beggar.kernels.seating import shortlist, undoing
-from beggar.kernels.seating.hands import NO_WINNER, WINNER, outline_hands
+from beggar.kernels.seating.hands import NO_WINNER, WINNER, fill_hand_shapes
 from beggar.kernels.seating.likelihood import STEPS_IN_BIT, Model, exit_case, score
 from beggar.kernels.seating.shortlist import NONE, Shortlists
-from beggar.kernels.seating.undoing import Step, Undoing
+from beggar.kernels.seating.undoing import Undoing, UndoStep
 
 _LEEWAY = 8
 """Bits of surprise allowed in who went out in a trick. The best of a list get a few more."""
@@ -50,7 +50,7 @@ class Seated(NamedTuple):
     followed: Counts  # how many of its positions with over half the players were followed
 
 
-class _Search(NamedTuple):
+class _Beam(NamedTuple):
     model: Model
     aim: Aim
     rules: KernelRules
@@ -73,7 +73,7 @@ class _Origin(NamedTuple):
 
 
 @inlined
-def _write(search: _Search, hands: int, cards: int, row: Cards) -> None:
+def _write(search: _Beam, hands: int, cards: int, row: Cards) -> None:
     """The position before the trick, once all its `cards` are undone."""
     old_row, sizes, pile, passes, went_out, _ = search.trick
     general_walk.hand_back(
@@ -92,10 +92,10 @@ def _is_dealt(leader: int, others: Counts, size: Counts, dealt: Counts) -> bool:
 
 
 @inlined
-def _consider(search: _Search, origin: _Origin, cards: int, step: Step) -> None:
+def _consider(search: _Beam, origin: _Origin, cards: int, step: UndoStep) -> None:
     """Keep the position before the trick if it is a deal, or if it may have come from one."""
     model, aim, lists, seated = search.model, search.aim, search.lists, search.seated
-    _, size, past = model.outlines
+    _, size, past = model.hand_shapes
     leader, others = step.hand, search.trick.queue[step.head : step.tail]
     left, length = len(others) + 1, origin.length + (1 if aim.by_tricks else cards)
     if length > seated.lengths[origin.game] and _is_dealt(leader, others, size, aim.dealt):
@@ -112,10 +112,10 @@ def _consider(search: _Search, origin: _Origin, cards: int, step: Step) -> None:
 
 
 @inlined
-def _undo_pile(search: _Search, origin: _Origin, step: Step, winning: int) -> None:
+def _undo_pile(search: _Beam, origin: _Origin, step: UndoStep, winning: int) -> None:
     """Try, depth first, each choice of who went out that is within the leeway."""
     model, trick, dealt = search.model, search.trick, search.aim.dealt
-    topped, size, past = model.outlines
+    topped, size, past = model.hand_shapes
     cards, spare, forks = step.card + 1, origin.leeway, 0
     while True:
         if step.card < 0:
@@ -136,15 +136,15 @@ def _undo_pile(search: _Search, origin: _Origin, step: Step, winning: int) -> No
             return
         forks -= 1
         fork = search.forks[forks]
-        step = Step(fork[_CARD], fork[_HEAD], fork[_TAIL], fork[_HAND], signed(0))
+        step = UndoStep(fork[_CARD], fork[_HEAD], fork[_TAIL], fork[_HAND], signed(0))
         step, spare = undoing.undo_card(trick, step, signed(1), topped), fork[_SPARE]
 
 
 @helper
-def _undo_trick(search: _Search, origin: _Origin) -> None:
+def _undo_trick(search: _Beam, origin: _Origin) -> None:
     """For each pile that the leader of the position in `search.trick` may just have taken."""
-    trick, topped = search.trick, search.model.outlines.topped
-    outline_hands(trick.row, trick.sizes, origin.hands, topped, trick.queue)
+    trick, topped = search.trick, search.model.hand_shapes.topped
+    fill_hand_shapes(trick.row, trick.sizes, origin.hands, topped, trick.queue)
     payer, held = trick.queue[origin.hands - 1], trick.sizes[0]
     for cards in range(2, held + 1):
         winning = read_pile(trick.row, held, cards, search.rules, trick.pile, trick.passes)
@@ -167,7 +167,7 @@ def seat(starts: Starts, model: Model, aim: Aim, rules: KernelRules, seated: Sea
     lists, trick = shortlist.new_shortlists(players, aim.width, cards), undoing.new(players, cards)
     forks, sizes = np.empty((cards, len(_FORK)), np.int64), np.empty(players + DISTANCES, np.int64)
     work = trick.queue.copy(), trick.queue.copy(), trick.queue.copy(), trick.queue.copy()
-    search = _Search(model, aim, rules, lists, seated, trick, forks, work, sizes)
+    search = _Beam(model, aim, rules, lists, seated, trick, forks, work, sizes)
 
     leeway = _leeway(aim.width, len(starts.rows))
     for nth, game in enumerate(starts.games):

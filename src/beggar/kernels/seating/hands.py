@@ -1,7 +1,10 @@
-"""What a hand shows of its past, as one small number: its outline.
+"""What a hand shows of its past, as one small number: its hand shape.
+
+A hand shape holds the size of a hand, whether its bottom cards can be a won pile, how many won
+tricks it shows, and how its top cards run. The search treats hands of one shape alike.
 
 Won piles go under a hand, so it is read from the bottom up. Playing backwards only ever puts cards
-on top, so a table gives the new outline from the old one and the card.
+on top, so a table gives the new shape from the old one and the card.
 """
 
 from itertools import product
@@ -33,7 +36,7 @@ _READINGS = [
     if (past == WINNER) == (tricks > 0)
 ]
 READINGS = len(_READINGS)
-"""An outline is this times the hand's size, plus the number of its reading."""
+"""A hand shape is this times the hand's size, plus the number of its reading."""
 NO_CARDS = 0
 
 
@@ -55,15 +58,15 @@ def _read_with_play(below: _Reading, card: int, most_owed: int) -> _Reading:
     return below._replace(run=card or max(below.run - 1, 0))
 
 
-class Outlines(NamedTuple):
-    """Tables with a row for each outline."""
+class HandShapes(NamedTuple):
+    """Tables with a row for each hand shape."""
 
-    topped: Counts  # the outline after each card is put on top
+    topped: Counts  # the hand shape after each card is put on top
     size: Counts
     past: Counts
 
 
-def outlines(rules: Rules) -> Outlines:
+def hand_shapes(rules: Rules) -> HandShapes:
     read = _read_with_play if rules.last_card_first else _read_against_play
     most_owed = max(card for card, count in enumerate(rules.deck.counts) if count)
     after = [
@@ -72,11 +75,11 @@ def outlines(rules: Rules) -> Outlines:
     ]
     size, reading = np.divmod(np.arange(rules.deck.size * READINGS), READINGS)
     topped = (size[:, None] + 1) * READINGS + np.array(after)[reading]
-    return Outlines(topped, size, np.array([one.past for one in _READINGS])[reading])
+    return HandShapes(topped, size, np.array([one.past for one in _READINGS])[reading])
 
 
 @inlined
-def outline_of(row: Cards, start: int, end: int, topped: Counts) -> int:
+def hand_shape_of(row: Cards, start: int, end: int, topped: Counts) -> int:
     hand = signed(NO_CARDS)
     for place in range(end - 1, start - 1, -1):
         hand = topped[np.uint64(hand), row[np.uint64(place)]]
@@ -84,9 +87,9 @@ def outline_of(row: Cards, start: int, end: int, topped: Counts) -> int:
 
 
 @inlined
-def outline_hands(row: Cards, sizes: Counts, hands: int, topped: Counts, line: Counts) -> None:
+def fill_hand_shapes(row: Cards, sizes: Counts, hands: int, topped: Counts, line: Counts) -> None:
     """The hands against the order of play: the leader's, then the last, and so on."""
-    line[0], end = outline_of(row, signed(0), sizes[0], topped), len(row)
+    line[0], end = hand_shape_of(row, signed(0), sizes[0], topped), len(row)
     for nth in range(1, hands):
         start = end - sizes[hands - nth]
-        line[nth], end = outline_of(row, start, end, topped), start
+        line[nth], end = hand_shape_of(row, start, end, topped), start

@@ -2,8 +2,8 @@
 
 The more likely it is, the more deals lead to it. A position's score is the logarithm of that
 chance, taken hand by hand. A hand's size and past depend on the number of players left, on its
-place after the leader and on its neighbour; the rest of its outline depends only on that number.
-Only exact arithmetic is used, so that every machine gives the same scores.
+place after the leader and on its neighbour; the rest of its shape (see `hands`) depends only on
+that number. Only exact arithmetic is used, so that every machine gives the same scores.
 """
 
 from functools import lru_cache
@@ -20,8 +20,8 @@ from beggar.kernels.general import lay_out, new_table, pick_up, play_trick
 from beggar.kernels.jit import helper, inlined, kernel
 from beggar.kernels.rules import KernelRules, kernel_rules
 from beggar.kernels.seating import undoing
-from beggar.kernels.seating.hands import NO_CARDS, PASTS, Outlines, outline_hands, outlines
-from beggar.kernels.seating.undoing import Step, Undoing
+from beggar.kernels.seating.hands import NO_CARDS, PASTS, HandShapes, fill_hand_shapes, hand_shapes
+from beggar.kernels.seating.undoing import Undoing, UndoStep
 
 STEPS_IN_BIT = 16
 _CARDS_DEALT = 2_000_000
@@ -33,29 +33,31 @@ _PLACES = 6
 
 
 class Model(NamedTuple):
-    outlines: Outlines
-    group: Counts  # by outline: roughly its size, and its past
-    as_neighbour: Counts  # by outline: the same, more roughly
+    hand_shapes: HandShapes
+    group: Counts  # by hand shape: roughly its size, and its past
+    as_neighbour: Counts  # by hand shape: the same, more roughly
     place: Counts  # by players left, and hands counted against the order of play
     by_group: NDArray[np.int32]  # by players left, place, neighbour and group
-    by_outline: NDArray[np.int32]  # by players left and outline
+    by_hand_shape: NDArray[np.int32]  # by players left and hand shape
     exits: NDArray[np.int32]  # whether a card was a player's last: see `exit_case`
 
 
 @inlined
 def score(model: Model, leader: int, others: Counts) -> int:
-    """Of the leader's outline and those of the others, against the order of play."""
+    """Of the leader's hand shape and those of the others, against the order of play."""
     left, hand = np.uint64(len(others) + 1), np.uint64(leader)
-    total = model.by_group[left, 0, 0, np.uint64(model.group[hand])] + model.by_outline[left, hand]
+    total = (
+        model.by_group[left, 0, 0, np.uint64(model.group[hand])] + model.by_hand_shape[left, hand]
+    )
     for nth in range(len(others)):
         neighbour, hand = np.uint64(model.as_neighbour[hand]), np.uint64(others[nth])
         place, group = np.uint64(model.place[left, nth + 1]), np.uint64(model.group[hand])
-        total += model.by_group[left, place, neighbour, group] + model.by_outline[left, hand]
+        total += model.by_group[left, place, neighbour, group] + model.by_hand_shape[left, hand]
     return signed(total)
 
 
 @inlined
-def exit_case(model: Model, trick: Undoing, step: Step, given_back: int) -> tuple[Any, ...]:
+def exit_case(model: Model, trick: Undoing, step: UndoStep, given_back: int) -> tuple[Any, ...]:
     """Where in `exits` to find whether a card went back to a player who is in, or who went out."""
     left, situation = undoing.players_in(step), undoing.situation(trick, step)
     hand = model.as_neighbour[np.uint64(given_back)]
@@ -68,7 +70,7 @@ def _count_exits(
 ) -> None:
     """Of the trick just played, from hands of the sizes `held`."""
     winning = read_pile(trick.row, trick.sizes[0], cards, rules, trick.pile, trick.passes)
-    turn, topped = 0, seen.outlines.topped
+    turn, topped = 0, seen.hand_shapes.topped
     for card in range(cards):
         while not held[turn % len(held)]:
             turn += 1
@@ -88,7 +90,7 @@ def _count_exits(
 def _count(rows: Cards, dealt: Counts, rules: KernelRules, seen: Model, by_chance: Counts) -> None:
     """Count what happens in these games in `seen`, and the ends of their decks in `by_chance`."""
     rings, seats = new_table(len(dealt), rows.shape[1])
-    trick, topped = undoing.new(len(dealt), rows.shape[1]), seen.outlines.topped
+    trick, topped = undoing.new(len(dealt), rows.shape[1]), seen.hand_shapes.topped
     for row in rows:
         hand = signed(NO_CARDS)
         for card in row[1:]:
@@ -100,11 +102,11 @@ def _count(rows: Cards, dealt: Counts, rules: KernelRules, seen: Model, by_chanc
             if left == 1:
                 break
             pick_up(rings, seats, leader, trick.row, trick.sizes)
-            outline_hands(trick.row, trick.sizes, left, topped, trick.queue)
+            fill_hand_shapes(trick.row, trick.sizes, left, topped, trick.queue)
             for nth, hand in enumerate(trick.queue[:left]):
                 neighbour = seen.as_neighbour[trick.queue[nth - 1]] if nth else 0
                 seen.by_group[left, seen.place[left, nth], neighbour, seen.group[hand]] += 1
-                seen.by_outline[left, hand] += 1
+                seen.by_hand_shape[left, hand] += 1
             _count_exits(seen, trick, left, cards, held, rules)
             if left == 2:
                 break
@@ -112,7 +114,7 @@ def _count(rows: Cards, dealt: Counts, rules: KernelRules, seen: Model, by_chanc
 
 
 def _blank_model(rules: Rules, players: int) -> Model:
-    hands, share = outlines(rules), rules.deck.size // players
+    hands, share = hand_shapes(rules), rules.deck.size // players
 
     def grouped(edges: set[int]) -> Counts:
         return np.digitize(hands.size, sorted(edges)) * len(PASTS) + hands.past
@@ -126,9 +128,9 @@ def _blank_model(rules: Rules, players: int) -> Model:
     left, nth = np.indices((players + 1, players))
     place = np.select([nth == 0, nth == 1, nth >= left - 1], [0, 1, 2], 3 + 3 * nth // left.clip(1))
     by_group = np.zeros((players + 1, _PLACES, as_neighbour.max() + 1, group.max() + 1), np.int32)
-    by_outline = np.zeros((players + 1, len(group)), np.int32)
+    by_hand_shape = np.zeros((players + 1, len(group)), np.int32)
     exits = np.zeros((players + 1, undoing.SITUATIONS, as_neighbour.max() + 1, 2), np.int32)
-    return Model(hands, group, as_neighbour, place, by_group, by_outline, exits)
+    return Model(hands, group, as_neighbour, place, by_group, by_hand_shape, exits)
 
 
 def _logarithm(chances: NDArray[Any]) -> NDArray[np.int32]:
@@ -154,11 +156,13 @@ def learn(rules: Rules, players: int) -> Model:
     by_place = seen.by_group.sum(axis=2, keepdims=True)
     by_left = by_place.sum(axis=1, keepdims=True)
     in_group = _shares(seen.by_group, _shares(by_place, _shares(by_left, 1 / by_left.shape[-1])))
-    # Against chance, since a common outline shares its likelihood among many hands.
+    # Against chance, since a common hand shape shares its likelihood among many hands.
     group_by_chance = np.bincount(seen.group, by_chance)[seen.group]
-    lift = seen.by_outline / by_chance + _PRIOR / group_by_chance
-    of_outline = games * lift / (by_left[:, 0, 0, seen.group] + _PRIOR)
+    lift = seen.by_hand_shape / by_chance + _PRIOR / group_by_chance
+    of_hand_shape = games * lift / (by_left[:, 0, 0, seen.group] + _PRIOR)
     exits = _shares(seen.exits, _shares(seen.exits.sum(axis=2, keepdims=True), 1 / 2))
     return seen._replace(
-        by_group=_logarithm(in_group), by_outline=_logarithm(of_outline), exits=_logarithm(exits)
+        by_group=_logarithm(in_group),
+        by_hand_shape=_logarithm(of_hand_shape),
+        exits=_logarithm(exits),
     )

@@ -1,8 +1,8 @@
-"""Undoing a trick card by card, on the hands' outlines alone.
+"""Undoing a trick card by card, on hand shapes alone, as `hands` defines them.
 
 Each card goes back to whoever played before, or to a player who went out with it. The hands wait
 in a queue against the order of play, and one that has had its cards joins the back again. Nothing
-in the queue is overwritten, so a search can return to an earlier `Step` as it is.
+in the queue is overwritten, so a search can return to an earlier `UndoStep` as it is.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, signed
 from beggar.kernels.jit import inlined, kernel
-from beggar.kernels.seating.hands import NO_CARDS, outline_of
+from beggar.kernels.seating.hands import NO_CARDS, hand_shape_of
 
 SITUATIONS = 6
 """A card pays, passes the turn or is the lead; and the next one was a player's last, or not."""
@@ -28,13 +28,13 @@ class Undoing(NamedTuple):
     queue: Counts
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     """A trick that is partly undone."""
 
     card: int  # the place in the pile of the next to go back
     head: int
     tail: int  # the ends of the queue
-    hand: int  # the outline of whoever played the card after it
+    hand: int  # the hand shape of whoever played the card after it
     after_exit: int  # 1 if they went out with that
 
 
@@ -45,36 +45,36 @@ def new(players: int, cards: int) -> Undoing:
 
 
 @inlined
-def first_step(trick: Undoing, hands: int, cards: int, payer: int, topped: Counts) -> Step:
-    """Take a pile of `cards` off the leader. `outline_hands` must have filled the queue."""
-    trick.queue[0] = outline_of(trick.row, signed(0), trick.sizes[0] - cards, topped)
-    return Step(cards - 1, signed(0), hands - 1, payer, signed(0))
+def first_step(trick: Undoing, hands: int, cards: int, payer: int, topped: Counts) -> UndoStep:
+    """Take a pile of `cards` off the leader. `fill_hand_shapes` must have filled the queue."""
+    trick.queue[0] = hand_shape_of(trick.row, signed(0), trick.sizes[0] - cards, topped)
+    return UndoStep(cards - 1, signed(0), hands - 1, payer, signed(0))
 
 
 @inlined
-def players_in(step: Step) -> int:
+def players_in(step: UndoStep) -> int:
     return step.tail - step.head + 1
 
 
 @inlined
-def situation(trick: Undoing, step: Step) -> int:
+def situation(trick: Undoing, step: UndoStep) -> int:
     return 2 * (signed(trick.passes[np.uint64(step.card)]) + (step.card == 0)) + step.after_exit
 
 
 @inlined
-def given_back(trick: Undoing, step: Step, topped: Counts) -> int:
-    """The outline of the hand that gets the card, if nobody went out with it."""
+def given_back(trick: Undoing, step: UndoStep, topped: Counts) -> int:
+    """The shape of the hand that gets the card, if nobody went out with it."""
     card = np.uint64(step.card)
     hand = trick.queue[np.uint64(step.head)] if trick.passes[card] else step.hand
     return signed(topped[np.uint64(hand), trick.pile[card]])
 
 
 @inlined
-def undo_card(trick: Undoing, step: Step, went_out: int, topped: Counts) -> Step:
+def undo_card(trick: Undoing, step: UndoStep, went_out: int, topped: Counts) -> UndoStep:
     card = np.uint64(step.card)
     trick.went_out[card], trick.queue[np.uint64(step.tail)] = went_out, step.hand
     if went_out:
         hand = topped[NO_CARDS, trick.pile[card]]
-        return Step(step.card - 1, step.head, step.tail + 1, hand, went_out)
+        return UndoStep(step.card - 1, step.head, step.tail + 1, hand, went_out)
     hand, passed = given_back(trick, step, topped), signed(trick.passes[card])
-    return Step(step.card - 1, step.head + passed, step.tail + passed, hand, went_out)
+    return UndoStep(step.card - 1, step.head + passed, step.tail + passed, hand, went_out)

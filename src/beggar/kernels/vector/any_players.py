@@ -34,7 +34,7 @@ class Seats(NamedTuple):
     """Before a trick's first penalty card, whoever played last."""
 
 
-class Play(NamedTuple):
+class AnyPlayerState(NamedTuple):
     tops: Lanes
     """Marks the top card of each hand but the one on turn."""
     held: Lanes
@@ -68,7 +68,7 @@ def _below(count: Lanes) -> Lanes:
     return one_bit(count) - 1
 
 
-def _first_card_first(play: Play, turn: Turn) -> Callable[[Lanes], Lanes]:
+def _first_card_first(play: AnyPlayerState, turn: Turn) -> Callable[[Lanes], Lanes]:
     """How a plane moves. The string turns by the cards played, which puts them under the pile."""
     size, others = play.deck_size.widen(), play.held - turn.played - turn.rest
     turned = turn.paid.choose(turn.before_creditor, turn.played).widen()
@@ -84,7 +84,7 @@ def _first_card_first(play: Play, turn: Turn) -> Callable[[Lanes], Lanes]:
     return move
 
 
-def _last_card_first(play: Play, turn: Turn) -> Callable[[Lanes], Lanes]:
+def _last_card_first(play: AnyPlayerState, turn: Turn) -> Callable[[Lanes], Lanes]:
     """How a plane moves, but for a penalty card. The pile stays, and grows towards the hands."""
     held = play.held - turn.played
     turned = turn.paid.choose(turn.before_creditor - turn.played, turn.rest)
@@ -113,11 +113,11 @@ def _pass_turn(seats: Seats, turn: Turn, passes: Lanes) -> Seats:
     return Seats(holding | on_turn, on_turn, creditor)
 
 
-def _has_stopped(play: Play) -> Lanes:
+def _has_stopped(play: AnyPlayerState) -> Lanes:
     return play.held.equals(play.deck_size) & (play.stop_at >= play.hands)
 
 
-def _hand_size(play: Play) -> Lanes:
+def _hand_size(play: AnyPlayerState) -> Lanes:
     return (play.tops | 1 << 63).lowest_place().at_most(play.held)
 
 
@@ -130,12 +130,12 @@ class AnyPlayers(VectorKernel):
         *cards, tops = (low.widen(high) for low, high in zip(words[0::2], words[1::2], strict=True))
         size, hands, stop_at = planes.shape_fields(shape)
         zero, first = size & 0, tops & 0 | 1
-        play = Play(tops, size, hands, size, zero, zero, size, stop_at)
+        play = AnyPlayerState(tops, size, hands, size, zero, zero, size, stop_at)
         return [*cards, *Seats(_below(hands), first, first), *play]
 
     def play_on(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
         """One turn. In a lane that has stopped, the leader takes a pile of nothing."""
-        cards, seats, play = unflatten(game, Planes, Seats, Play)
+        cards, seats, play = unflatten(game, Planes, Seats, AnyPlayerState)
         stopped, hand = _has_stopped(play), _hand_size(play)
         ones, twos, fours = (plane.halves()[0] for plane in cards)
         gap = (ones | twos | fours).trailing_zeros()
@@ -172,7 +172,7 @@ class AnyPlayers(VectorKernel):
         return [*moved, *_pass_turn(seats, turn, passes), *after]
 
     def results(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
-        cards, seats, play = unflatten(game, Planes, Seats, Play)
+        cards, seats, play = unflatten(game, Planes, Seats, AnyPlayerState)
         stopped, (played, tricks, _) = _has_stopped(play), result_fields(play.score)
         leader, other = (
             (seat | 1 << 63).lowest_place() + 1

@@ -34,16 +34,16 @@ class Planes(NamedTuple):
     fours: Any
 
 
-class Seating(NamedTuple):
+class HandLayout(NamedTuple):
     """What the deals of one call share."""
 
     tops: int
     shape: int
 
 
-def seating(sizes: Sequence[int], stop_at: int) -> Seating:
+def hand_layout(sizes: Sequence[int], stop_at: int) -> HandLayout:
     tops = sum(1 << place for place in accumulate(sizes[:-1]))
-    return Seating(tops, sum(sizes) | len(sizes) << 8 | stop_at << 16)
+    return HandLayout(tops, sum(sizes) | len(sizes) << 8 | stop_at << 16)
 
 
 def shape_fields(shape: Any) -> tuple[Any, Any, Any]:
@@ -65,12 +65,12 @@ def _read_plane(stops: Packed, field: int, column: int) -> int:
 
 
 @portable
-def write(starts: Packed, column: int, cards: Planes, seats: Seating) -> None:
+def write(starts: Packed, column: int, cards: Planes, layout: HandLayout) -> None:
     _write_plane(starts, ONES, column, cards.ones)
     _write_plane(starts, TWOS, column, cards.twos)
     _write_plane(starts, FOURS, column, cards.fours)
-    _write_plane(starts, TOPS, column, seats.tops)
-    starts[SHAPE, column] = seats.shape
+    _write_plane(starts, TOPS, column, layout.tops)
+    starts[SHAPE, column] = layout.shape
 
 
 @portable
@@ -102,13 +102,13 @@ def with_card(cards: Planes, place: int, demand: int) -> Planes:
 
 
 @kernel
-def from_rows(rows: Cards, seats: Seating) -> Packed:
+def from_rows(rows: Cards, layout: HandLayout) -> Packed:
     starts = np.empty((FIELDS, len(rows)), np.uint32)
     for game in range(len(rows)):
         cards = no_cards()
         for place in range(rows.shape[1]):
             cards = with_card(cards, place, signed(rows[game, place]))
-        write(starts, game, cards, seats)
+        write(starts, game, cards, layout)
     return starts
 
 

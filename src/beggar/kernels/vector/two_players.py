@@ -40,7 +40,7 @@ _AWAY = 63
 """A shift that empties the pile's mask, which keeps clear of the outermost bits for that reason."""
 
 
-class Hand(NamedTuple):
+class HandLanes(NamedTuple):
     mask: Lanes
     ranks: Lanes
     size: Lanes
@@ -55,7 +55,7 @@ class Pile(NamedTuple):
     """`_AWAY` if the last step stopped short of the penalty card in the mask; else zero."""
 
 
-class Play(NamedTuple):
+class TwoPlayerState(NamedTuple):
     debt: Lanes
     gap: Lanes
     """Ordinary cards on top of the payer's hand."""
@@ -87,12 +87,12 @@ class TwoPlayers(VectorKernel):
             mask >> size.widen(),
             other_bits.equals(0).choose(0, ranks >> bits),
         )
-        other = Hand(other_mask, other_ranks, other_size, other_bits + unused)
-        leader = Hand(
+        other = HandLanes(other_mask, other_ranks, other_size, other_bits + unused)
+        leader = HandLanes(
             mask ^ other_mask << size.widen(), ranks ^ other_ranks << bits, size, bits + unused
         )
         gap = other_mask.halves()[0].trailing_zeros()
-        play = Play(
+        play = TwoPlayerState(
             debt=zero,
             gap=gap,
             led=zero,
@@ -105,14 +105,14 @@ class TwoPlayers(VectorKernel):
         return [*leader, *other, *Pile(zero.widen(), zero, zero), *play]
 
     def play_on(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
-        first, second, pile, play = unflatten(game, Hand, Hand, Pile, Play)
+        first, second, pile, play = unflatten(game, HandLanes, HandLanes, Pile, TwoPlayerState)
         second, first, pile, play = self.step(second, first, pile, play, seat=1)
         first, second, pile, play = self.step(first, second, pile, play, seat=0)
         return [*first, *second, *pile, *play]
 
     def step(
-        self, payer: Hand, creditor: Hand, pile: Pile, play: Play, seat: int
-    ) -> tuple[Hand, Hand, Pile, Play]:
+        self, payer: HandLanes, creditor: HandLanes, pile: Pile, play: TwoPlayerState, seat: int
+    ) -> tuple[HandLanes, HandLanes, Pile, TwoPlayerState]:
         unpaid, spare = play.debt > play.gap, payer.size - play.debt
         won_mask, won_ranks = self._under_hand(pile, payer, creditor, play, unpaid)
         creditor_mask = creditor.mask | won_mask
@@ -128,13 +128,13 @@ class TwoPlayers(VectorKernel):
         ending = score + size + (spare << _SPARE) + (seat << _SEAT)
         ends = (allowed.at_most(play.gap) >= payer.size) & play.ending.equals(0)
         return (
-            Hand(
+            HandLanes(
                 payer.mask >> gone.widen(),
                 payer.ranks >> hit.choose(2, 0),
                 size,
                 payer.rank_bits - hit.choose(2, 0),
             ),
-            Hand(
+            HandLanes(
                 creditor_mask,
                 creditor.ranks | unpaid.choose(0, won_ranks),
                 unpaid.choose(creditor.size, play.deck_size - spare) - led,
@@ -151,7 +151,7 @@ class TwoPlayers(VectorKernel):
         )
 
     def _under_hand(
-        self, pile: Pile, payer: Hand, creditor: Hand, play: Play, unpaid: Lanes
+        self, pile: Pile, payer: HandLanes, creditor: HandLanes, play: TwoPlayerState, unpaid: Lanes
     ) -> tuple[Lanes, Lanes]:
         """The pile's mask, if it is won, and its ranks, moved to the creditor's last places."""
         if self.rules.last_card_first:
@@ -173,7 +173,7 @@ class TwoPlayers(VectorKernel):
         return Pile(mask, ranks, hit.choose(0, _AWAY))
 
     def results(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
-        *_, play = unflatten(game, Hand, Hand, Pile, Play)
+        *_, play = unflatten(game, HandLanes, HandLanes, Pile, TwoPlayerState)
         ending, score = play.ending, play.score
         # Cards that the loser had beyond the last debt went into one more, unfinished trick.
         spare = (ending >> _SPARE & 63) - 4

@@ -41,6 +41,11 @@ _MOST_DEALS, _MOST_LOOPS, _GAMES_APART = 10**8, 50, 2**20
 
 @dataclass(frozen=True)
 class Grow(Strategy):
+    """This strategy keeps an archive of cycles, and edits them to find more.
+
+    A subclass may override three hooks: `solver_problems`, `growing_games` and `candidates`.
+    """
+
     name = "grow"
     goals = ("infinite",)
     limits = growth.LIMITS
@@ -94,7 +99,7 @@ class Grow(Strategy):
         kept = (counts[:, PERIOD_CARDS] > 0) | (self.around is not None)
         return rows[kept], counts[kept]
 
-    def _problems(self, quest: Quest, task: int) -> list[Problem]:
+    def solver_problems(self, quest: Quest, task: int) -> list[Problem]:
         """Later, half of each round goes to the solver, for as long as its problems last."""
         round_, slot = divmod(task, _ROUND)
         solvable = self.stay == 2 and not quest.rules.payer_leads
@@ -107,17 +112,20 @@ class Grow(Strategy):
     def _shuffles(self, task: int) -> bool:
         return not self.around and task % _ROUND == _ROUND - 1
 
-    def _growing(self, task: int) -> int:
+    def growing_games(self, task: int) -> int:
+        """Give the number of edited positions that a task tries."""
         return _SHORT_TASK if task < _FIRST_ROUNDS * _ROUND else _LONG_TASK
 
     def task_games(self, quest: Quest, task: int) -> int:
         """A problem counts as one game."""
-        growing = self._growing(task)
+        growing = self.growing_games(task)
         shuffling = unit_of_games(quest.rules.deck, self.stay) * growing // _SHORT_TASK
-        return len(self._problems(quest, task)) or (shuffling if self._shuffles(task) else growing)
+        return len(self.solver_problems(quest, task)) or (
+            shuffling if self._shuffles(task) else growing
+        )
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
-        if problems := self._problems(quest, task):
+        if problems := self.solver_problems(quest, task):
             rows, counts = self._entries(quest, answers(problems, games, quest.rules))
             lesson = rows, counts, 0
         elif self._shuffles(task):
@@ -129,7 +137,7 @@ class Grow(Strategy):
         if not task:  # a given cycle is reported like any other
             rows = np.concatenate((state["rows"], rows))
             counts = np.concatenate((state["counts"], counts))
-        return Harvest(self._candidates(quest, rows, counts), lesson)
+        return Harvest(self.candidates(quest, rows, counts), lesson)
 
     def _loops_by_chance(self, quest: Quest, task: int, games: int) -> list[Deal]:
         """Deal a part of the deck that is small enough for brute force to turn up new families."""
@@ -145,23 +153,21 @@ class Grow(Strategy):
         rules = quest.rules
         rows = np.empty((_NEW_IN_TASK, rules.deck.size), np.uint8)
         counts = np.empty((_NEW_IN_TASK, self.stay + FACTS), np.int64)
-        found = growth.grow(
-            randomness.new_dice(quest.seed, task),
-            games,
-            # Copies, since arrays that came over a network are read-only, which is another type.
-            state["rows"].copy(),
-            state["counts"].copy(),
-            state["odds"].copy(),
-            np.sort(state["counts"][:, NAME]),
-            to_counts(rules.deck),
-            self.around is None,
-            kernel_rules(rules),
-            rows,
-            counts,
+        # Copies, since arrays that came over a network are read-only, which is another type.
+        known = growth.KnownCycles(
+            rows=state["rows"].copy(),
+            counts=state["counts"].copy(),
+            odds=state["odds"].copy(),
+            names=np.sort(state["counts"][:, NAME]),
         )
+        recipe = growth.Recipe(
+            to_counts(rules.deck), kernel_rules(rules), from_scratch=self.around is None
+        )
+        dice = randomness.new_dice(quest.seed, task)
+        found = growth.grow(dice, games, known, recipe, growth.NewCycles(rows, counts))
         return rows[:found].copy(), counts[:found].copy()
 
-    def _candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
+    def candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
         """Each cycle of the whole deck, as an equal deal if one is found."""
         rules = quest.rules
         periods = counts[:, PERIOD_TRICKS if quest.by == "tricks" else PERIOD_CARDS]

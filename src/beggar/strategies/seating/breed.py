@@ -49,13 +49,15 @@ class Breed(Grow):
         rows, counts = _whole(archive["rows"], archive["counts"])
         return archive | {"parents": rows, "their_counts": counts, "tried": np.zeros(0, np.int64)}
 
-    def _problems(self, quest: Quest, task: int) -> list[Problem]:
+    def solver_problems(self, quest: Quest, task: int) -> list[Problem]:
+        """Give the solver nothing: its share of each round goes to breeding."""
         return []
 
-    def _growing(self, task: int) -> int:
+    def growing_games(self, task: int) -> int:
+        """Keep every task short, in late rounds as in early ones."""
         return _TRIES
 
-    def _candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
+    def candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
         """A cycle that has just grown is seated in the next round."""
         rows, counts = _whole(rows, counts)
         return [_as_cycle(quest, *cycle) for cycle in zip(rows, counts, strict=True)]
