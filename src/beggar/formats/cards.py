@@ -30,13 +30,13 @@ _GAP = re.compile(r"[\s,;]+")
 
 class Card(NamedTuple):
     rank: str
-    """One of `RANKS`."""
+    """This is one of `RANKS`."""
     name: str = ""
-    """Such as ``Queen of hearts`` or ``7``; empty when only the rank is known."""
+    """This is a name such as ``Queen of hearts`` or ``7``, or empty if only the rank is known."""
 
 
 def abbreviate(text: str) -> str:
-    """Upper case, with ``Queen of hearts`` as ``QH`` and ``Queen`` as ``Q``."""
+    """Give the text in upper case, with ``Queen of hearts`` as ``QH`` and ``Queen`` as ``Q``."""
     text = _IN_FULL.sub(lambda m: _WORDS.get(m[1], m[1]) + _SIGNS.get(m[2], ""), text.upper())
     # JACK is also four cards, if C stands for an ordinary one.
     return text if re.search(r"[-.]|CC", text) else _WORD.sub(lambda m: _WORDS[m[1]], text)
@@ -79,7 +79,7 @@ def _plain(text: str) -> list[Card]:
 
 
 def _named(text: str, penalties: Mapping[str, str] = _FRENCH) -> list[Card]:
-    """Ranks, with or without a suit before or after each."""
+    """Read ranks, with or without a suit before or after each."""
     cards = []
     for word in _GAP.split(re.sub(r"(?<=[0-9TJQKA]) (?=[♠-♧](?![0-9TJQKA]))", "", text)):
         plain = word.translate(_SUIT_SIGNS)

@@ -12,7 +12,10 @@ from beggar.game.rules import PRESETS, Deck, get_rules
 
 
 class Claim(NamedTuple):
-    """None stands for whatever is not claimed. The last three say how the deal is played."""
+    """A claim is what a list says of a deal, with None for whatever it does not say.
+
+    `rules`, `deck` and `leader` say how the deal is played, and are not checked.
+    """
 
     status: str | None = None
     cards: int | None = None
@@ -37,7 +40,7 @@ CHECKED = tuple(field for field in Claim._fields if field not in _HOW_PLAYED)
 """These fields say how the game comes out. They come first in a claim, in this order."""
 _checked_values = attrgetter(*CHECKED)
 COUNTS = ("cards", "tricks", "winner")
-"""What bare numbers beside a deal are, in this order."""
+"""Bare numbers beside a deal stand for these, in this order."""
 _UNCLAIMED = (None,) * len(CHECKED)
 
 _CARDS = "cards?|turns|plays|moves|placecount|length"
@@ -80,7 +83,7 @@ _PHRASES = (
 
 @lru_cache(256)
 def field_of(title: str) -> str | None:
-    """The field of a claim that a column title or a JSON key stands for."""
+    """Give the field of a claim that a column title or a JSON key stands for."""
     name = re.sub(r"[^a-z]", "", title.lower())
     return next((field for field, names in _TITLES.items() if re.fullmatch(names, name)), None)
 
@@ -91,7 +94,7 @@ def folded(text: str) -> str:
 
 
 def said_in_words(text: str) -> list[tuple[str, str]]:
-    """Each label with its value, as in ``8,344 cards``, ``tricks: 1164`` or ``never ends``."""
+    """Find each label with its value, as in ``8,344 cards``, ``tricks: 1164`` or ``never ends``."""
     if not re.search(r"[^\W\d]|∞", text):  # as on most lines of a long list
         return []
     text = re.sub(_NO_COUNT, "", folded(text).replace("_", " ").replace('"', ""))
@@ -109,7 +112,7 @@ def said_in_words(text: str) -> list[tuple[str, str]]:
 
 
 def claim_of(facts: Iterable[tuple[str, object]]) -> Claim:
-    """What these columns or keys say. Those that stand for no field are passed over."""
+    """Give what these columns or keys say. Those that stand for no field are passed over."""
     claim: dict[str, Any] = {}
     for title, fact in facts:
         if (field := field_of(title)) and not isinstance(fact, list | dict | None):
@@ -142,7 +145,7 @@ def _read(field: str, cell: str) -> dict[str, object]:
 
 
 def _count(text: str, field: str) -> int:
-    """A whole number with any thousands separator. No count has a fraction, so 8.344 is 8344."""
+    """Read a whole number with any thousands separator. No count has a fraction: 8.344 is 8344."""
     if re.fullmatch(r"[0-9]{1,3}\.000", text):
         raise BeggarError(f"{quoted(text)} may be a decimal or thousands: write plain digits")
     number = re.sub(rf"^\+| ?({_CARDS}|{_TRICKS})$", "", text)

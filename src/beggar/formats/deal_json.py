@@ -16,18 +16,18 @@ MAX_JSON, MAX_DEPTH = 2**22, 20
 _text = json.JSONEncoder(ensure_ascii=False).encode
 _DEAL_KEY = re.compile(r'(?i)"(?:deal|player[ _]?[a1])"\s*:|"deck"\s*:\s*\[')
 _NO_DEALS = ("cycle", "skipped", "read_as", "command")
-"""Keys of our own results that may look like deals."""
+"""These keys of our own results may look like deals."""
 
 
 class Written(NamedTuple):
-    """A deal taken out of its JSON, but not yet read."""
+    """This is a deal taken out of its JSON, but not yet read."""
 
     text: str
     facts: dict[str, Any]
-    """The keys beside the deal, in lower case."""
+    """These are the keys beside the deal, in lower case."""
     dealt: str | None = None
     digits: bool = True
-    """False where 2, 3 and 4 are always ranks."""
+    """This is false where 2, 3 and 4 are always ranks."""
 
 
 def whole(lines: Iterable[str]) -> str:
@@ -54,7 +54,7 @@ def load(text: str, first_line: int = 1) -> Any:
 
 
 def entries(text: str, more: Iterable[str], line: int, size: int) -> Iterator[tuple[int, Any]]:
-    """Each object with a deal, and as text the other entries of a list, with their lines."""
+    """Give each object with a deal, and as text the other entries of a list, with their lines."""
     try:
         data = load(text.rstrip().removesuffix(","), line)
     except BeggarError:  # unless it is a line of its own, JSON runs to the end of the file
@@ -127,7 +127,7 @@ def _flat(data: Any) -> dict[str, Any]:
 
 
 def _cards(card: Any) -> str:
-    """A card, a list of them, or a list of such hands."""
+    """Give the text of a card, a list of them, or a list of such hands."""
     if isinstance(card, list):
         gap = "/" if any(isinstance(each, list) for each in card) else " "
         return gap.join(map(_cards, card))
@@ -139,7 +139,7 @@ def _cards(card: Any) -> str:
 
 
 def kingplayer_json(game: Game) -> str:
-    """The deal as a deck that Kingplayer loads. Cards with no name get one from the pack."""
+    """Give the deal as a deck that Kingplayer loads. Cards with no name get one from the pack."""
     cards = (name.partition(" of ") for name in stacked(game.deal, drawn_from(FRENCH, game.deal)))
     deck = [{"suit": of, "type": int(kind) if kind.isdigit() else kind} for kind, _, of in cards]
     saved = {"placeCount": game.cards, "players": game.deal.players, "rules": str(game.rules)}

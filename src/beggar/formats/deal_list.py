@@ -26,7 +26,7 @@ _PLAY = r"Deal    \S+$"
 _KIND = re.compile(rf"(?P<blank>[{BLANK}]*$)|(?P<json>{_JSON})|(?P<play>{_PLAY})|(?P<note>{_NOTE})")
 _PLAY_CLAIMS = re.compile(r"(Rules|Deck|Result)  | {8}period ")
 _PLAY_GOES_ON = re.compile(r"[^/]*$|\s|[0-9,]+  |(?!Deal )[A-Z][a-z ]{6} \S")
-"""No deal, or a position in a row of the trace or after a label."""
+"""This matches a line with no deal, or with a position in a row of the trace or after a label."""
 
 # Lines whose numbers are about many deals.
 _SUMMARY = r"\W*(?i:mean|median|average)\b|(Best|Record|Spread|Tail|Loops|Any cycle|Found):?  "
@@ -42,13 +42,13 @@ class Skipped(NamedTuple):
     line: int
     text: str
     unchecked: bool = False
-    """It looks like a claim or a deal."""
+    """This says whether the line looks like a claim or a deal."""
     claim: Claim = Claim()
-    """What it would say of a deal nearby."""
+    """This is what it would say of a deal nearby."""
 
 
 def read_list(reading: Reading, columns: list[str] | None = None) -> Iterator[Row | Skipped]:
-    """Every deal with its claim, and every line that was skipped. An error names its line."""
+    """Read every deal with its claim, and every line that was skipped. An error names its line."""
     try:
         yield from _with_claims_around(_items(reading, columns))
     except (BeggarError, csv.Error) as error:
@@ -56,7 +56,7 @@ def read_list(reading: Reading, columns: list[str] | None = None) -> Iterator[Ro
 
 
 def _items(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skipped | None]:
-    """None for the end of a paragraph."""
+    """Give each row and skipped line, and None for the end of a paragraph."""
     table = TableReader(columns, reading) if columns else None
     for number, text in reading.lines:
         reading.line = number
@@ -78,7 +78,7 @@ def _items(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skippe
 
 
 def _output_of_play(text: str, reading: Reading) -> Iterator[Row | Skipped]:
-    """One game. The positions and counts on the way to its result are no deals and no claims."""
+    """Read one game. The positions and counts on the way to its result are no deals or claims."""
     reading.layouts.add("the output of play")
     lines = [reading.take() for _ in takewhile(_PLAY_GOES_ON.match, reading.below())]
     said = said_in_words(" ".join(line for _, line in lines if _PLAY_CLAIMS.match(line)))
@@ -87,7 +87,7 @@ def _output_of_play(text: str, reading: Reading) -> Iterator[Row | Skipped]:
 
 
 def _json(text: str, reading: Reading) -> Iterator[Row | Skipped]:
-    """An entry that is no object with a deal, such as a string, is read as a line of text."""
+    """Read JSON. An entry that is no object with a deal, such as a string, is read as a line."""
     reading.layouts.add("JSON")
     more = (line for _, line in reading.lines)
     for number, entry in deal_json.entries(text, more, reading.line, reading.size):
@@ -139,7 +139,7 @@ def _with_claims_around(items: Iterator[Row | Skipped | None]) -> Iterator[Row |
 
 
 def _given(row: Row | None, lines: list[Skipped]) -> tuple[Row | None, list[Skipped]]:
-    """The row with each claim that adds to its own and contradicts none; and the other lines."""
+    """Give the row with each claim that adds to it and contradicts none, and the other lines."""
     others = []
     for line in lines:
         said = {name: part for name, part in line.claim._asdict().items() if part is not None}

@@ -26,7 +26,7 @@ class Cut(NamedTuple):
     deal: str
     after: str
     seat: str | None = None
-    """The label before the deal, if it is one hand."""
+    """This is the label before the deal, if it is one hand."""
 
 
 def find_deal(line: str, size: int = 0) -> Cut | None:
@@ -47,7 +47,7 @@ def find_deal(line: str, size: int = 0) -> Cut | None:
 
 
 def _is_cards(word: re.Match[str]) -> bool:
-    """Whether a word can be nothing but a deal or a hand, allowing for a slip of the finger."""
+    """Tell whether a word can only be a deal or a hand, allowing for a slip of the finger."""
     text = word["word"]
     if word["list"]:
         return count_cards(text) >= 8
@@ -65,6 +65,6 @@ def count_cards(text: str) -> int:
 
 
 def is_deal(text: str) -> bool:
-    """Whether this is a deal and no more."""
+    """Tell whether this is a deal and no more."""
     cut = find_deal(text)
     return bool(cut and not re.search(r"\w", cut.before + cut.after))

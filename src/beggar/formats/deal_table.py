@@ -18,7 +18,7 @@ _HAND = re.compile(r"(?i)\W*(?:player|hand|p|deck)[ _]?([0-9]{1,2}|[ab])[ _]?(ha
 
 
 def split(text: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:
-    """The cells of a line. A quoted cell may go on into `more` lines."""
+    """Split a line into cells. A quoted cell may go on into `more` lines."""
     if delimiter in _SPACED:
         return _SPACED[delimiter].findall(text)
     if '"' not in text:
@@ -27,7 +27,10 @@ def split(text: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:
 
 
 def header(text: str, reading: Reading) -> "TableReader | None":
-    """A header has a known title and no number. Between spaces, half of its words are titles."""
+    """Give a reader for the table that this line heads, if it is a header.
+
+    A header has a known title and no number. Between spaces, half of its words are titles.
+    """
     for delimiter in _DELIMITERS:
         titles = split(text.removeprefix("# "), delimiter)
         numbers = (
@@ -40,13 +43,13 @@ def header(text: str, reading: Reading) -> "TableReader | None":
 
 
 def _is_title(cell: str) -> bool:
-    """A status is left out, since a verdict uses the same words."""
+    """Tell whether a cell is a title. A status is not, since a verdict uses the same words."""
     is_field = field_of(cell) not in (None, "status", "loop")
     return bool(is_field or _DEAL.fullmatch(cell) or _HAND.fullmatch(cell))
 
 
 class TableReader:
-    """Titles. The first row that fits them settles the delimiter and where the deal is."""
+    """This reads rows under titles. The first that fits settles the delimiter and deal's place."""
 
     def __init__(self, titles: list[str], reading: Reading, ways: Sequence[str] = _DELIMITERS):
         self._titles, self._reading = [title.strip() for title in titles], reading
@@ -59,7 +62,7 @@ class TableReader:
         reading.order = tuple(name for name in map(field_of, titles) if name in COUNTS)
 
     def row(self, text: str) -> Row | None:
-        """None if the line has no deal where the table has its own."""
+        """Read a line, or give None if it has no deal where the table has its own."""
         if not self._hands and not any(self._settle(text, way) for way in self._ways):
             return None
         if not (cells := self._cells(text, self._rest_of_cell() if '"' in text else ())):
@@ -98,14 +101,14 @@ class TableReader:
         return bool(self._hands)
 
     def _cells(self, text: str, more: Iterable[str] = ()) -> list[str]:
-        """A cell for each title at least. Between spaces an empty cell cannot be told: none."""
+        """Give a cell for each title at least, or none if spaces hide which cell is empty."""
         cells = split(text, self._delimiter, more)
         if not (missing := len(self._titles) - len(cells)):
             return cells
         return [] if self._delimiter in _SPACED else cells + [""] * missing
 
     def _rest_of_cell(self) -> Iterator[str]:
-        """The lines below, for as long as a quoted cell needs them. A deal starts the next row."""
+        """Give the lines below while a quoted cell needs them. A deal starts the next row."""
         for _ in takewhile(lambda text: not find_deal(text), self._reading.below()):
             yield self._reading.take()[1]
         raise BeggarError("a quotation mark is never closed: close or remove it")

@@ -14,14 +14,15 @@ from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row
 _COMMON_LINE = re.compile(
     rf"((?:[0-9]{{1,15}}+\.?[,;:\t ]++)*+)({COMMON.pattern})((?:[,;:=\t ]++[0-9a-z]++)*+[,;\t ]*)"
 )
-"""Nearly every line of a long list. The general way reads it the same, many times slower."""
+"""This matches nearly every line of a long list. The general way reads it the same, many times
+slower."""
 _ONLY_CARDS = re.compile(rf"(?i)\s*(?:{LABEL})?(?P<cards>(?:{CARD}(?!\w)|{SIGN}|[\s,;0-5])++)")
 _ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
 _NO_GAME_IS_LONGER = 10**6
 
 
 def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
-    """The deal that starts on this line, if any. It may take in lines below if it `goes_on`."""
+    """Read the deal that starts on this line, if any, taking in lines below if it `goes_on`."""
     if (common := _COMMON_LINE.fullmatch(text)) and len(common[2]) >= reading.size:
         before, deal, after = common.groups()
     elif cut := (goes_on and _over_lines(text, reading)) or find_deal(text, reading.size):
@@ -63,7 +64,7 @@ def _over_lines(text: str, reading: Reading) -> Cut | None:
 
 
 def _one_deal(cuts: list[Cut]) -> bool:
-    """Whether each line has its own label, or none has and at most one has a slash or counts."""
+    """Tell whether each line has its own label, or none has and at most one a slash or counts."""
     seats = {cut.seat for cut in cuts if cut.seat}
     slashed = sum("/" in cut.deal.strip("/") for cut in cuts)
     counted = sum(bool(re.search(r"\d\b(?![.)])", f"{cut.before} {cut.after}")) for cut in cuts)
@@ -92,7 +93,7 @@ def _claim(before: str, after: str, order: tuple[str, ...], reading: Reading) ->
 
 
 def _bare_numbers(text: str) -> list[str]:
-    """The cells that are meant as numbers. An empty one keeps its place, so that none shifts."""
+    """Give the cells meant as numbers. An empty one keeps its place, so that none shifts."""
     wrapping = r"""^["'`*)\]]+(?![0-9])|(?<![0-9])["'`*(\[]+$|(player|winner)[ :=]*[0-9]+"""
     text = re.sub(wrapping, "", folded(text)).strip(" ")
     if delimiter := re.search(r"[\t;|]", text) or (", " not in text and re.search("^,|,$", text)):

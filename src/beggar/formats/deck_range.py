@@ -9,7 +9,7 @@ _RANGE = re.compile(r"([0-9]{1,9}) *(?:\.{2,3}|[-\u2010-\u2015\u2026]) *([0-9]{1
 
 
 def deck_range(spec: str) -> list[Deck] | None:
-    """The decks from the smallest to the largest, or None if the text holds no range."""
+    """Give the decks from the smallest to the largest, or None if the text holds no range."""
     match list(_RANGE.finditer(spec)):
         case []:
             return None

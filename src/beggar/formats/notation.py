@@ -16,7 +16,7 @@ from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK, ORDINARY, RANKS, Deck
 
 DEALT = ("halves", "first-on-top", "last-on-top")
-"""How a flat list was dealt: a stretch to each player, or one card each in turn."""
+"""A flat list is dealt in one of these ways: a stretch to each player, or one card each in turn."""
 
 MAX_TEXT = 2**16
 
@@ -34,13 +34,13 @@ UVA_DECK = re.compile(rf"(?:{UVA_LINE.pattern}\n+){{3}}{UVA_LINE.pattern}")
 
 
 class Entry(NamedTuple):
-    """A deal, and what its text says besides."""
+    """An entry is a deal, with what its text says besides."""
 
     deal: Deal
     dealt: str | None
-    """How the cards were dealt; None if the text gave the hands."""
+    """This says how the cards were dealt, or is None if the text gave the hands."""
     facts: Mapping[str, Any]
-    """Such as ``rules`` or ``cards``, unchecked."""
+    """These are unchecked facts such as ``rules`` or ``cards``."""
 
 
 def parse_entry(
@@ -78,7 +78,7 @@ def read_written(written: Written, players: int | None, dealt: str, deck: Deck) 
 
 
 def _led(deal: Deal, facts: Mapping[str, object]) -> Deal:
-    """The same table, seated so that any leader whom the facts name is player 1."""
+    """Turn the table so that any leader whom the facts name is player 1."""
     leader = claim_of(fact for fact in facts.items() if field_of(fact[0]) == "leader").leader
     if leader is None:
         return deal
@@ -130,7 +130,7 @@ def _read(text: str, players: int | None, dealt: str, **notation: bool) -> tuple
 
 
 def _labelled(text: str) -> list[str]:
-    """The hands after labels such as ``1:``, ``B:`` or ``p2:``, in the order of the labels."""
+    """Give the hands after labels such as ``1:``, ``B:`` or ``p2:``, in the order of the labels."""
     before, *parts = re.split(LABEL, text, flags=re.IGNORECASE)
     if not parts:
         return []
@@ -169,7 +169,7 @@ def _deal_out(cards: list[Card], players: int, dealt: str) -> list[list[Card]]:
 
 
 def deck_mismatch(deal: Deal, deck: Deck) -> str | None:
-    """What a deal has too few or too many of, such as ``1 J missing, 2 K extra``."""
+    """Say what a deal has too few or too many of, such as ``1 J missing, 2 K extra``."""
     faults = []
     for rank in RANKS:
         if extra := deal.deck.count(rank) - deck.count(rank):

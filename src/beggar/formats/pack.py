@@ -13,9 +13,9 @@ from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, JOKER, ORDINARY, Rules
 
 Names = tuple[tuple[str, ...], ...]
-"""For each hand, its cards from the top."""
+"""These name each hand's cards, from the top."""
 Pack = Mapping[str, list[str]]
-"""The real cards that each of `RANKS` stands for."""
+"""A pack lists the real cards that each of `RANKS` stands for."""
 
 
 def _pack(suits: Iterable[str], ranks: Mapping[str, str]) -> dict[str, list[str]]:
@@ -36,7 +36,7 @@ ITALIAN: Pack = _pack(
 
 
 def real_cards(deal: Deal, rules: Rules) -> Names:
-    """The names that came with a deal or, if it has none, cards from the rules' pack."""
+    """Give the names that came with a deal or, if it has none, cards from the rules' pack."""
     italian = rules.name == CAMICIA.name and set(deal.cards) <= set(ITALIAN)
     return deal.names or drawn_from(ITALIAN if italian else FRENCH, deal)
 
@@ -65,7 +65,7 @@ def drawn_from(pack: Pack, deal: Deal) -> Names:
 
 
 def stacked(deal: Deal, names: Names) -> list[str]:
-    """The pack, top first, that gives these hands when dealt in turn, each card on the last."""
+    """Stack the pack, top first, to give these hands when dealt in turn, each card on the last."""
     if not deal.is_equal:
         raise BeggarError(
             "a pack is dealt evenly and these hands are not: lay them out as --json lists them"

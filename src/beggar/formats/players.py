@@ -7,11 +7,11 @@ from beggar.errors import BeggarError, quoted
 
 MAX_NAME = 24
 _UNPRINTABLE = ("Cc", "Cs")
-"""Unicode's categories of control characters, and of the bytes that were not text."""
+"""These are Unicode's categories of control characters, and of the bytes that were not text."""
 
 
 def read_names(text: str) -> tuple[str, ...]:
-    """Names with commas between them, such as ``Ann, Bob``."""
+    """Read names with commas between them, such as ``Ann, Bob``."""
     names = tuple(" ".join(name.split()) for name in text.strip().removesuffix(",").split(","))
     if len(names) < 2 or not all(names):
         raise BeggarError(f"{quoted(text)} does not name each player: give names as in Ann,Bob")
@@ -26,7 +26,7 @@ def read_names(text: str) -> tuple[str, ...]:
 
 
 def names_for(players: int, names: Sequence[str] = ()) -> Sequence[str]:
-    """A name for each seat: those given, or else numbers."""
+    """Give a name for each seat: those given, or else numbers."""
     if names and len(names) != players:
         raise BeggarError(f"there are {len(names)} names for {players} players: give one for each")
     return names or [f"Player {seat}" for seat in range(1, players + 1)]

@@ -11,7 +11,7 @@ from beggar.formats.notation import UVA_DECK, Entry, read_written
 from beggar.game.rules import RANKS, Deck
 
 REMEMBERED = 2**16
-"""Claims kept as they were read: a long list has the same ones over and over."""
+"""This many claims are kept as they were read: a long list has the same ones over and over."""
 BLANK = ',;\t "\xa0\x0c\x1a'
 _MOST_NAMES = 50
 
@@ -26,12 +26,12 @@ _TO_OURS = bytes.maketrans(b"C.| 012345", b"--//" + RANKS.encode())
 class Row(NamedTuple):
     line: int
     deal: str
-    """In our own notation. A `Deal` for each row would cost more than playing it."""
+    """The deal is in our own notation. A `Deal` for each row would cost more than playing it."""
     claim: Claim
     dealt: str | None = None
-    """How a flat list was taken to be dealt."""
+    """This says how a flat list was taken to be dealt."""
     entry: Entry | None = None
-    """For all but the commonest notations."""
+    """This is set for all but the commonest notations."""
     uva: bool = False
 
 
@@ -42,20 +42,20 @@ class Reading:
         self.line = 0
         self.layouts: set[str] = set()
         self.taken: dict[str, str | None] = {}
-        """What each column, key and word was taken for; None if it was not used."""
+        """This says what each column, key and word was taken for, or None if it was not used."""
         self.setting: dict[str, Any] = {}
-        """The rules and deck that a line above has named."""
+        """These are the rules and deck that a line above has named."""
         self.order: tuple[str, ...] = COUNTS
-        """What bare numbers are, in a line that fits no table."""
+        """Bare numbers stand for these, in a line that fits no table."""
         self.numbered: bool | None = None
-        """Whether a lone number before a deal only names its row. The first one tells."""
+        """This says whether a lone number before a deal only names its row. The first one tells."""
 
     def below(self) -> Iterator[str]:
-        """The next lines with content, which stay unread."""
+        """Give the next lines with content, which stay unread."""
         return (text for _, text in tee(self.lines)[1] if text.strip(BLANK))
 
     def take(self) -> tuple[int, str]:
-        """The first of those, with its number."""
+        """Take the next line with content, and give it with its number."""
         return next((number, text) for number, text in self.lines if text.strip(BLANK))
 
     def account(self, name: str, meaning: str | None) -> None:

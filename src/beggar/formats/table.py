@@ -13,7 +13,7 @@ class Table(NamedTuple):
         return [[_cell(value) for value in row] for row in self.rows]
 
     def __str__(self) -> str:
-        """Aligned columns that never wrap or cut, so that a deal can be copied from them."""
+        """Give aligned columns that never wrap or cut, so that a deal can be copied from them."""
         columns, lines = range(len(self.header)), [self.header, *self.cells]
         numeric = [any(isinstance(row[i], int | float) for row in self.rows) for i in columns]
         widths = [max(len(line[i]) for line in lines) for i in columns]

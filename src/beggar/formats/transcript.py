@@ -13,16 +13,16 @@ from beggar.game.told_apart import period_told_apart
 
 
 class Step(NamedTuple):
-    """An event, and the table just after it."""
+    """A step is an event, with the table just after it."""
 
     event: Event
     trick: int
     cards: int
-    """Played so far."""
+    """This many cards have been played so far."""
     held: tuple[int, ...]
     owed: int
     moved: tuple[str, ...]
-    """The real cards of the event: the one played, or the pile as it goes under the hand."""
+    """These real cards moved: the one played, or the pile as it goes under the hand."""
 
 
 def _watched_tricks(game: Game) -> Iterator[tuple[Trick, list[Event]]]:
@@ -35,12 +35,12 @@ def _watched_tricks(game: Game) -> Iterator[tuple[Trick, list[Event]]]:
 
 
 def pickup_order(size: int, game: Game) -> list[int]:
-    """The places in a pile, the first played being 0, as they go under the taker's hand."""
+    """Give the places in a pile, the first played being 0, as they go under the taker's hand."""
     return sorted(range(size), reverse=game.rules.last_card_first)
 
 
 def steps(game: Game) -> Iterator[Step]:
-    """Every event, to the end of the game or to the first position that comes back."""
+    """Give every event, to the end of the game or to the first position that comes back."""
     hands = [deque(hand) for hand in real_cards(game.deal, game.rules)]
     cards = owed = 0
     for trick, (_, events) in enumerate(_watched_tricks(game), 1):
@@ -59,14 +59,14 @@ def steps(game: Game) -> Iterator[Step]:
 
 
 def hand_sizes(game: Game) -> list[tuple[int, ...]]:
-    """Cards held by each seat at the start and after each card, with any pile that it won."""
+    """Count each seat's cards at the start and after each card, with any pile that it won."""
     sizes = {0: tuple(map(len, game.deal.hands))}
     sizes.update((step.cards, step.held) for step in steps(game))
     return list(sizes.values())
 
 
 def trace(game: Game) -> Iterator[dict[str, Any]]:
-    """A record of each trick. Players count from 1, and `hands` is the table afterwards."""
+    """Give a record of each trick. Players count from 1, and `hands` is the table afterwards."""
     cards = 0
     for number, (trick, events) in enumerate(_watched_tricks(game), 1):
         cards += len(trick.pile)
@@ -81,7 +81,7 @@ def trace(game: Game) -> Iterator[dict[str, Any]]:
 
 
 def transcript(game: Game, names: Sequence[str] = ()) -> Iterator[str]:
-    """The game in sentences, a line for each event."""
+    """Tell the game in sentences, a line for each event."""
     names = names_for(game.deal.players, names)
     sizes = ", ".join(str(len(hand)) for hand in game.deal.hands)
     yield f"{game.deal.players} players are dealt {sizes} cards. {names[0]} leads."
@@ -97,7 +97,7 @@ def transcript(game: Game, names: Sequence[str] = ()) -> Iterator[str]:
 
 
 def ending(game: Game, names: Sequence[str]) -> str:
-    """Who wins, or why nobody does."""
+    """Say who wins, or why nobody does."""
     if game.winner:
         return f"{names[game.winner - 1]} wins after {counted(game.cards, 'card')}."
     assert game.period and game.lead_in
@@ -109,7 +109,7 @@ def ending(game: Game, names: Sequence[str]) -> str:
 
 
 def with_article(card: str) -> str:
-    """``the 8 of clubs``, but ``an 8`` and ``a Joker``."""
+    """Put an article before a card: ``the 8 of clubs``, but ``an 8`` and ``a Joker``."""
     article = "the" if " of " in card else "an" if card[0] in "A8" else "a"
     return f"{article} {card}"
 

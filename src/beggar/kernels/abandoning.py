@@ -15,7 +15,7 @@ _this_thread = threading.local()
 
 
 class Abandoned(BaseException):
-    """Unwinds a thread. Like KeyboardInterrupt it is no error, so no handler of errors holds it."""
+    """This unwinds a thread. Like KeyboardInterrupt it is no error, so error handlers let it by."""
 
 
 def abandon_when(flag: threading.Event) -> None:

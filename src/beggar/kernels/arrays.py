@@ -15,9 +15,10 @@ Packed: TypeAlias = NDArray[np.uint32]
 Words: TypeAlias = NDArray[np.uint64]
 
 signed = cast("Callable[[Any], int]", np.int64)
-"""A kernel's plain integer. Passing a constant through it saves compiling the callee again."""
+"""This makes a kernel's plain integer. A constant passed through it saves compiling the callee
+again."""
 unsigned = cast("Callable[[Any], int]", np.uint64)
-"""An index that spares the test for a negative one."""
+"""This makes an index that spares the test for a negative one."""
 
 _TO_PENALTIES = bytes.maketrans(RANKS.encode(), bytes(range(len(RANKS))))
 _TO_RANKS = bytes.maketrans(bytes(range(len(RANKS))), RANKS.encode())
@@ -28,7 +29,7 @@ def to_row(cards: str) -> Cards:
 
 
 def to_deal(row: Cards, sizes: Sequence[int] | Counts) -> Deal:
-    """Hands of size zero are left out, as are any cards past the last hand."""
+    """Cut a row into a deal, leaving out empty hands and any cards past the last hand."""
     cards = row.tobytes().translate(_TO_RANKS)
     hands, start = [], 0
     for size in map(int, sizes):

@@ -16,11 +16,11 @@ from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.two_players import TwoPlayers
 
 CHUNK = 2**16
-"""Games played in one call: few enough to stay in the cache and to let Ctrl-C through."""
+"""One call plays this many games: few enough to stay in the cache and to let Ctrl-C through."""
 
 
 def chunk_size(rules: Rules, players: int) -> int:
-    """A number of games that takes well under a second. It changes no result."""
+    """Give a number of games that takes well under a second. It changes no result."""
     kernel = fastest_kernel(rules, players)
     if kernel is Kernel.TWO_PLAYERS:
         return CHUNK
@@ -30,7 +30,7 @@ def chunk_size(rules: Rules, players: int) -> int:
 
 
 def play_exactly(rows: Cards, sizes: Sequence[int], rules: Rules) -> Outcomes:
-    """On the general kernel alone, in pieces short enough to abandon."""
+    """Play the rows on the general kernel alone, in pieces short enough to abandon."""
     outcomes, piece = new_outcomes(len(rows)), max(2**12 // (1 + rows.shape[1] // 64) ** 3, 1)
     seats, how = np.array(sizes, np.int64), kernel_rules(rules)
     for first in range(0, len(rows), piece):
@@ -51,13 +51,13 @@ def settle(
 
 
 def play_starts(starts: Packed, rules: Rules) -> Outcomes:
-    """On the two-player kernel alone, which leaves a few games unsettled."""
+    """Play packed positions on the two-player kernel alone, which leaves a few games unsettled."""
     [results] = cpu.play(TwoPlayers(kernel_rules(rules)), starts)
     return packed.to_outcomes(results)
 
 
 def play_packed_deals(starts: Packed, rules: Rules) -> Outcomes:
-    """Packed equal deals of the whole deck."""
+    """Play packed equal deals of the whole deck, and settle every game."""
 
     def rows_of(games: Counts) -> Cards:
         return packed.to_rows(starts[:, games], rules.deck.size)
@@ -66,12 +66,12 @@ def play_packed_deals(starts: Packed, rules: Rules) -> Outcomes:
 
 
 def hand_layout(sizes: Sequence[int], rules: Rules) -> planes.HandLayout:
-    """With the order to stop at two hands, if the two-player kernel can play on from there."""
+    """Lay out the hands, to stop at two if the two-player kernel can play on from there."""
     return planes.hand_layout(sizes, stop_at=2 if hands_over(rules) else 1)
 
 
 def play_planes(starts: Packed, cards: int, rules: Rules) -> Outcomes:
-    """Positions of so many cards, with a `seating`. A few games are left unsettled."""
+    """Play positions of so many cards, packed with a `hand_layout`. A few are left unsettled."""
     stops = cpu.play(AnyPlayers(kernel_rules(rules)), starts)
     if not hands_over(rules):
         return packed.to_outcomes(stops[planes.RESULT])
@@ -82,7 +82,10 @@ def play_planes(starts: Packed, cards: int, rules: Rules) -> Outcomes:
 
 
 def play_rows(rows: Cards, sizes: Sequence[int], rules: Rules) -> Outcomes:
-    """No row may hold more ordinary or penalty cards than the deck of `rules`, or other ranks."""
+    """Play each row, cut into hands of these sizes, on the fastest kernel that takes it.
+
+    No row may hold more ordinary or penalty cards than the deck of `rules`, or other ranks.
+    """
     kernel = fastest_kernel(rules, len(sizes))
     if kernel is Kernel.TWO_PLAYERS:
         outcomes = play_starts(packed.from_rows(rows, sizes[0]), rules)

@@ -11,7 +11,7 @@ _COMPILING = "numba:compiler_lock"
 
 
 class _Waiting(event.Listener):  # type: ignore[misc]
-    """Adds up the time in which any thread waits for the compiler."""
+    """This adds up the time in which any thread waits for the compiler."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

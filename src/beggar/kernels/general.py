@@ -14,18 +14,18 @@ from beggar.kernels.outcomes import LOOP, Outcomes
 from beggar.kernels.rules import KernelRules
 
 TOP, BOTTOM, LEFT, RIGHT = range(4)
-"""Columns of `seats`: the ends of the hand, and the neighbours who are still in."""
+"""These are the columns of `seats`: the ends of the hand, and the neighbours who are still in."""
 
 
 class Played(NamedTuple):
-    """A stretch of play, and the table after it. If one player is left, the leader has won."""
+    """This is a stretch of play and the table after it. If one player is left, the leader won."""
 
     cards: int
     tricks: int
     leader: int
     left: int
     period: int
-    """In tricks, if a position came back; else zero."""
+    """The period is in tricks, and is zero unless a position came back."""
 
 
 @kernel

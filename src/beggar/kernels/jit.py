@@ -16,7 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @functools.cache
 def _source_digest() -> bytes:
-    """Of all that kernels may import. Numba would watch only a kernel's own file."""
+    """Hash all the source that kernels may import. Numba would watch only a kernel's own file."""
     package = Path(__file__).parents[1]
     files = sorted(
         file for layer in ("kernels", "game") for file in (package / layer).rglob("*.py")
@@ -25,7 +25,7 @@ def _source_digest() -> bytes:
 
 
 def kernel(function: Function) -> Function:
-    """A compiled function that Python calls. It releases the GIL, so threads run in parallel."""
+    """Compile a function that Python calls. It releases the GIL, so threads run in parallel."""
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     if not numba.config.DISABLE_JIT:
         keep_in_cache(compiled, _source_digest())
@@ -33,7 +33,7 @@ def kernel(function: Function) -> Function:
 
 
 def helper(function: Function, inline: bool = False) -> Function:
-    """A compiled function that only kernels call.
+    """Compile a function that only kernels call.
 
     It cannot allocate, which spares it the reference counting of its array arguments.
     """
@@ -42,10 +42,10 @@ def helper(function: Function, inline: bool = False) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper in an inner loop, where a call would cost more than its work."""
+    """Compile a helper for an inner loop, where a call would cost more than its work."""
     return helper(function, inline=True)
 
 
 def portable(function: Function) -> Function:
-    """A helper that Python and GPU kernels can call too."""
+    """Compile a helper that Python and GPU kernels can call too."""
     return cast(Function, register_jitable(function))

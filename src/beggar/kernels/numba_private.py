@@ -23,11 +23,11 @@ from beggar.files import write_file
 log = logging.getLogger(__name__)
 
 NO_REFERENCE_COUNTS = {"_nrt": False}
-"""Options for a function that never allocates."""
+"""These options suit a function that never allocates."""
 
 
 class _CheckedFiles:
-    """One file for each compiled form, used only if it is whole and made from today's source."""
+    """Each compiled form has a file, which is used only if whole and made from today's source."""
 
     def __init__(self, stem: Path, source: bytes) -> None:
         self._stem, self._source = stem, source
@@ -80,12 +80,12 @@ def keep_in_cache(compiled: Any, source: bytes) -> None:
 
 
 def wait_for_compiler() -> None:
-    """Until no thread is compiling, and keep any other from starting."""
+    """Wait until no thread is compiling, and keep any other from starting."""
     global_compiler_lock.acquire()
 
 
 def freeze(builder: Any, value: Any) -> Any:
-    """LLVM's `freeze`, for which llvmlite's builder has no method."""
+    """Emit LLVM's `freeze`, for which llvmlite's builder has no method."""
     instruction = ir.Instruction(builder.block, value.type, "freeze", [value])
     builder._insert(instruction)
     return instruction

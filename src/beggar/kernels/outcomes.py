@@ -7,15 +7,15 @@ import numpy as np
 from beggar.kernels.arrays import Counts
 
 LOOP = 0
-"""The winner of a game that never ends."""
+"""This is the winner of a game that never ends."""
 UNSETTLED = -1
-"""The winner of a game that a fast kernel left to the general one."""
+"""This is the winner of a game that a fast kernel left to the general one."""
 ENDLESS = -1
-"""The length of a game that never ends."""
+"""This is the length of a game that never ends."""
 
 
 class Outcomes(NamedTuple):
-    """One entry for each deal. In a loop `winner` is 0, and the counts run to the first return."""
+    """Each array has an entry for each deal. A loop has winner 0, and counts to its return."""
 
     cards: Counts
     tricks: Counts
@@ -32,5 +32,5 @@ def fill_in(outcomes: Outcomes, games: Counts | slice, theirs: Outcomes) -> None
 
 
 def lengths_of(outcomes: Outcomes, by: str) -> Counts:
-    """Cards or tricks."""
+    """Give each game's length in cards or tricks, or `ENDLESS` for a loop."""
     return np.where(outcomes.winner == LOOP, ENDLESS, getattr(outcomes, by))

@@ -8,24 +8,24 @@ from beggar.kernels.dealing.dealer import GAMMA, mix
 from beggar.kernels.jit import helper, kernel
 
 _FIRST_STREAM = 2**32
-"""Clear of the streams that deal."""
+"""The dice's streams start here, clear of those that deal."""
 
 
 def new_dice(seed: int, task: int) -> Words:
-    """A task's own generator."""
+    """Make a task's own random generator."""
     return np.array([stream_key(seed, _FIRST_STREAM + task)], np.uint64)
 
 
 @helper
 def roll(dice: Words, sides: int) -> int:
-    """A number from 0 up to, but not including, `sides`."""
+    """Draw a number from 0 up to, but not including, `sides`."""
     dice[0] += GAMMA
     return signed((mix(dice[0]) >> np.uint64(32)) * np.uint64(sides) >> np.uint64(32))
 
 
 @kernel
 def mutated_copies(dice: Words, parents: Cards, children: int, per_million: int) -> Cards:
-    """Copies of random parents, in which each card may be swapped with any other."""
+    """Copy random parents, giving each card a chance to be swapped with any other."""
     size = parents.shape[1]
     rows = np.empty((children, size), np.uint8)
     for row in rows:

@@ -19,15 +19,15 @@ _KINDS = len(RANKS)
 
 
 class Counting(NamedTuple):
-    """What a tally is asked for."""
+    """This says what a tally is asked for."""
 
     by: str = "cards"
-    """The measure of a game's length: cards or tricks."""
+    """A game's length is measured in this: cards or tricks."""
     odds: bool = False
 
 
 class Extreme(NamedTuple):
-    """The shortest or the longest game."""
+    """This is the shortest or the longest game."""
 
     length: int
     game: int
@@ -35,20 +35,20 @@ class Extreme(NamedTuple):
 
 @dataclass
 class Tally:
-    """Games are known by their index. Ties for shortest and longest go to the lowest."""
+    """A tally sums up games, known by index. Ties for shortest and longest go to the lowest."""
 
     wins: Counts
-    """Loops first, then the wins of each seat."""
+    """The loops come first, then the wins of each seat."""
     histogram: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
-    """Finished games by their length, up to the longest."""
+    """This counts finished games by their length, up to the longest."""
     other_total: int = 0
-    """Their tricks if the lengths are in cards, and otherwise their cards."""
+    """This sums their tricks if the lengths are in cards, and otherwise their cards."""
     shortest: Extreme | None = None
     longest: Extreme | None = None
     loops: list[int] = field(default_factory=list)
-    """The first indices that loop."""
+    """These are the first indices that loop."""
     holdings: Counts | None = None
-    """For the odds: a table like that of `new_holdings`."""
+    """The odds come from this table, which is like that of `new_holdings`."""
 
     @classmethod
     def empty(cls, players: int) -> Tally:
@@ -136,12 +136,12 @@ def _count(
 
 
 def new_holdings(hand: int) -> Counts:
-    """Games by a card's penalty, how many such player 1 was dealt, and whether they won."""
+    """Make a table of games by a penalty, how many such cards player 1 got, and if they won."""
     return np.zeros((_KINDS, hand + 1, 2), np.int64)
 
 
 def holdings_of(rows: Cards, hand: int, winner: Counts) -> Counts:
-    """`hand` is how many cards of each row are player 1's."""
+    """Count the games in a table of holdings. The first `hand` cards of each row are player 1's."""
     holdings = new_holdings(hand)
     _count_holdings(rows, hand, winner, holdings)
     return holdings

@@ -24,7 +24,7 @@ _SHORT_FACES = {"Knave": "Kv", "Knight": "Kt", "Joker": "★"}
 
 
 class Move(NamedTuple):
-    """One step of the replay: a card is played, or the pile is taken.
+    """A move is one step of the replay: a card is played, or the pile is taken.
 
     It names places and not cards. So the moves of a cycle also serve for its later rounds, when
     other real cards lie in those places.
@@ -33,15 +33,15 @@ class Move(NamedTuple):
     kind: str
     seat: int
     owed: int
-    """After the move."""
+    """This many cards are owed after the move."""
     order: tuple[int, ...]
-    """In which the pile is taken."""
+    """The pile is taken in this order."""
     out: tuple[int, ...] = ()
-    """The seats that go out before the next move."""
+    """These seats go out before the next move."""
 
 
 class CardFace(NamedTuple):
-    """A real card as the page draws it."""
+    """This is a real card as the page draws it."""
 
     spoken: str
     corner: str
@@ -50,7 +50,7 @@ class CardFace(NamedTuple):
 
 
 def replay_page(game: Game, names: Sequence[str] = ()) -> str:
-    """A game as one HTML file."""
+    """Give a game as one HTML file."""
     if game.cards > MAX_CARDS_PLAYED:
         raise BeggarError(
             f"this game plays {game.cards:,} cards, and a page replays {MAX_CARDS_PLAYED:,} at "
@@ -70,7 +70,7 @@ def replay_page(game: Game, names: Sequence[str] = ()) -> str:
 
 
 def notebook_frame(game: Game) -> str | None:
-    """The page in a frame, which keeps its style and keys apart from a notebook's."""
+    """Put the page in a frame, which keeps its style and keys apart from a notebook's."""
     if game.cards > MAX_CARDS_PLAYED:
         return None
     return filled("frame.html", page=replay_page(game))
@@ -95,7 +95,7 @@ def _moves(game: Game) -> list[Move]:
 
 
 def _record(game: Game) -> dict[str, Any]:
-    """The game for the script. Few moves differ, so each is written once and then numbered."""
+    """Give the game for the script. Few moves differ, so each is written once and then numbered."""
     moves = _moves(game)
     numbers = {move: number for number, move in enumerate(dict.fromkeys(moves))}
     return {

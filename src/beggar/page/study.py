@@ -23,7 +23,7 @@ _GRAPHS = {
 
 
 def study_page(summary: Sequence[str | Table], files: Collection[str]) -> str:
-    """A study's summary, with those of its replays and graphs that it got as far as writing."""
+    """Give the page of a study's summary, with the replays and graphs that it got to write."""
     return filled(
         "study.html",
         summary=summary,

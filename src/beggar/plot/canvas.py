@@ -20,13 +20,13 @@ from beggar.results.distribution import Distribution
 
 _UNDATED = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 _HEADING_INCHES = {"title": 0.12, "subtitle": 0.42, "cards": 0.66}
-"""From the top of the figure to the top of each line."""
+"""Each line's top lies this far below the top of the figure."""
 _BELOW_HEADING = 0.3
 
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    """Matplotlib's defaults, whatever the user has set, and the same names in every SVG.
+    """Use Matplotlib's defaults, whatever the user has set, and the same names in every SVG.
 
     It decorates each function that draws, since a figure reads the settings as it is built.
     """
@@ -36,14 +36,14 @@ def house_style() -> Iterator[None]:
 
 class _Graph(Figure):
     def _repr_png_(self) -> bytes:
-        """How a notebook shows it, with no need for `%matplotlib inline`."""
+        """Give the image that a notebook shows, with no need for `%matplotlib inline`."""
         return _rendered(self, ".png")
 
 
 def new_figure(
     title: str, subtitle: str, panels: int = 1, height: float = 4.6, cards: str = "", **layout: Any
 ) -> tuple[Figure, list[Axes]]:
-    """A headline, a line of detail, perhaps some cards in a fixed-width font, and panels."""
+    """Make a figure with a headline, a line of detail, any cards in fixed width, and panels."""
     figure = _Graph(figsize=(10, height), dpi=120, facecolor="white")
     heading = _HEADING_INCHES["cards" if cards else "subtitle"] + _BELOW_HEADING
     figure.set_layout_engine("constrained", rect=(0.005, 0.005, 0.98, 1 - heading / height))
@@ -70,7 +70,7 @@ def new_figure(
 
 
 def legend(panel: Axes, **given: Any) -> None:
-    """Above the panel, where it can hide nothing."""
+    """Put the legend above the panel, where it can hide nothing."""
     layout = {"ncols": 9, "frameon": False, "borderaxespad": 0.1, "columnspacing": 1.4}
     panel.legend(loc="lower left", bbox_to_anchor=(0, 1), handlelength=1.4, **layout, **given)
 
@@ -86,7 +86,7 @@ def check_kind(given: object, kind: type, source: str) -> None:
 
 
 def setting(rules: Rules, players: int | None = None, seed: int | None = None) -> str:
-    """What it takes to draw the same graph again."""
+    """Say what it takes to draw the same graph again."""
     parts = (
         f"{rules} rules",
         "" if get_rules(str(rules)).deck == rules.deck else f"deck {rules.deck}",

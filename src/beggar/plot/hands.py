@@ -23,7 +23,7 @@ _MOST_CARDS_IN_BOLD = 1500
 
 @house_style()
 def game_figure(game: Game | Deal | str) -> Figure:
-    """A line for each player's cards. `game` is from `play`, or a deal for the standard rules."""
+    """Draw each player's cards. `game` is from `play`, or a deal for the standard rules."""
     if isinstance(game, Deal | str):
         game = play(game if isinstance(game, Deal) else parse_entry(game).deal)
     check_kind(game, Game, "play, or a deal")
@@ -46,7 +46,7 @@ def game_figure(game: Game | Deal | str) -> Figure:
 
 
 def _draw_hands(panel: Axes, held: NDArray[np.int64], winner: int | None) -> None:
-    """Each line ends where its player lays their last card."""
+    """Draw a line for each player, which ends where they lay their last card."""
     hands = [hand[: np.flatnonzero(hand)[-1] + 2] for hand in held.T]
     lasting = sorted(range(len(hands)), key=lambda seat: (seat + 1 != winner, -len(hands[seat])))
     width = 1.6 if len(held) <= _MOST_CARDS_IN_BOLD else 0.7

@@ -21,7 +21,7 @@ from beggar.results.graph_data import at_least, bin_width, binned, record_odds
 
 @house_style()
 def distribution_figure(result: Distribution) -> Figure:
-    """The histogram and tail of `result`, which is from `simulate` or `enumerate_deals`."""
+    """Draw the histogram and tail of `result`, which is from `simulate` or `enumerate_deals`."""
     check_kind(result, Distribution, "simulate or enumerate_deals")
     title = f"Game length in {deals_played(result)}"
     detail = setting(result.rules, result.players, result.seed)

@@ -24,7 +24,7 @@ from beggar.results.odds import ALL, Holding
 
 @house_style()
 def odds_figure(result: Distribution) -> Figure:
-    """Player 1's chance of winning by the cards dealt. `result` was measured with `odds=True`."""
+    """Draw player 1's chance of winning by the cards dealt. `result` needs `odds=True`."""
     check_kind(result, Distribution, "simulate or enumerate_deals")
     if result.odds is None:
         raise BeggarError("this result has no odds: measure it again with odds=True")

@@ -15,7 +15,7 @@ from beggar.results.distribution import Distribution
 
 @house_style()
 def players_figure(results: Sequence[Distribution]) -> Figure:
-    """The longest, mean and shortest game of `results`, one for each number of players."""
+    """Draw the longest, mean and shortest game of `results`, one for each number of players."""
     _check(results, "number of players")
     players = [result.players for result in results]
     title, detail = "Game length by number of players", setting(results[0].rules)
@@ -24,7 +24,7 @@ def players_figure(results: Sequence[Distribution]) -> Figure:
 
 @house_style()
 def decks_figure(results: Sequence[Distribution]) -> Figure:
-    """The longest, mean and shortest game of `results`, one for each deck.
+    """Draw the longest, mean and shortest game of `results`, one for each deck.
 
     They are drawn against the count of the one rank that varies, or else the size of the deck.
     """
@@ -59,7 +59,7 @@ def _range_figure(
     axis: str,
     decks: str = "",
 ) -> Figure:
-    """Three panels, since on one scale the longest would flatten the others."""
+    """Draw three panels, since on one scale the longest would flatten the others."""
     subtitle = f"{detail}, {_sample(results)}"
     figure, panels = new_figure(title, subtitle, panels=3, height=7.6, cards=decks, sharex=True)
     lines: list[tuple[str, list[float | None], str]] = [

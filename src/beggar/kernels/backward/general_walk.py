@@ -10,7 +10,8 @@ DISTANCES = 2
 CARDS, TRICKS = range(-DISTANCES, 0)
 """A position's row of counts holds the size of each hand, then how far back it lies."""
 _UNFINISHED, TOO_LONG = -1, -2
-"""No trick ends within these cards; one ends early, as it will within any more of them."""
+"""These say that no trick ends within the cards, or that one ends early, as it will within any more
+of them."""
 _TRIES_IN_ROW = 16
 
 
@@ -120,7 +121,7 @@ def copy_position(row: Cards, sizes: Counts, new_row: Cards, new_sizes: Counts) 
 
 @helper
 def _unevenness(sizes: Counts, cards: int) -> int:
-    """How many cards would have to change hands to make an equal deal."""
+    """Count how many cards would have to change hands to make an equal deal."""
     players, missing = len(sizes) - DISTANCES, 0
     for hand in range(players):
         missing += max((cards + players - 1 - hand) // players - sizes[hand], 0)

@@ -24,12 +24,12 @@ MAX_DEPTH = 100_000
 """Only a cycle goes back further."""
 _HAND = len(Hand._fields)
 _CARDS, _TRICKS, _LEADER, _OTHER = 0, 1, 2, 2 + _HAND
-"""Where an `Ancestor` lies in a row of the stack."""
+"""These say where an `Ancestor` lies in a row of the stack."""
 _STACK = 4096, _OTHER + _HAND
 
 
 class Ancestor(NamedTuple):
-    """A position, and how far it lies before the one given."""
+    """An ancestor is a position, with how far it lies before the one given."""
 
     leader: Hand
     other: Hand
@@ -69,7 +69,7 @@ def _penalty_card(demand: int) -> Hand:
 
 @portable
 def _bottom(hand: Hand) -> tuple[int, int]:
-    """The lowest penalty card (0 if there is none), and the ordinary cards under it."""
+    """Give the lowest penalty card (0 if there is none), and the ordinary cards under it."""
     penalty = (hand.ranks << 2 >> 2 * hand.penalties & 3) + (hand.penalties > 0)
     return penalty, hand.size - bit_length(np.uint64(hand.mask))
 
@@ -78,27 +78,27 @@ def _bottom(hand: Hand) -> tuple[int, int]:
 def _before(
     after: Ancestor, kept: Hand, by_winner: Hand, by_loser: Hand, winner_led: bool
 ) -> Ancestor:
-    """The position before a trick, from what its winner `kept` and what each played in it."""
+    """Give the position before a trick, from what its winner `kept` and what each played in it."""
     won, lost = on_top_of(by_winner, kept), on_top_of(by_loser, after.other)
     leader, other = (won, lost) if winner_led else (lost, won)
     return Ancestor(leader, other, after.cards + after.leader.size - kept.size, after.tricks + 1)
 
 
 class _Cut(NamedTuple):
-    """The end of a pile that went under first card first, from one of its penalty cards on."""
+    """A cut is the end of a first-card-first pile, from one of its penalty cards on."""
 
     rest: Hand
-    """The winner's hand above that card."""
+    """This is the winner's hand above that card."""
     player: Hand
-    """What the player of that card played from it on."""
+    """This is what the player of that card played from it on."""
     opponent: Hand
     is_winner: bool
-    """Whether that player won the trick."""
+    """This says whether that player won the trick."""
 
 
 @portable
 def _higher(cut: _Cut) -> _Cut:
-    """From one penalty card earlier."""
+    """Give the cut that starts one penalty card earlier."""
     (penalty, gap), rest = _bottom(cut.rest), cut.rest
     return _Cut(
         top_of(rest, rest.size - gap - 1, rest.penalties - 1),
@@ -115,7 +115,7 @@ def _winning_card(winner: Hand) -> _Cut:
 
 @portable
 def _led_up_to(after: Ancestor, cut: _Cut, lead: int) -> Ancestor:
-    """The position before a trick that began with `lead` ordinary cards and then the cut."""
+    """Give the position before a trick that began with `lead` ordinary cards and then the cut."""
     mine = on_top_of(_ordinary(lead // 2), cut.player)
     theirs = on_top_of(_ordinary((lead + 1) // 2), cut.opponent)
     by_winner, by_loser = (mine, theirs) if cut.is_winner else (theirs, mine)
@@ -143,7 +143,7 @@ def _push_first_card_first(stack: Counts, top: int, after: Ancestor, branches: b
 
 @portable
 def _undo_first_card_first(after: Ancestor) -> Ancestor:
-    """The position a trick earlier on the line or, where the line begins, this one."""
+    """Give the position a trick earlier on the line or, where the line begins, this one."""
     winning, gap = _bottom(after.leader)
     if winning != gap or not winning:
         return after
@@ -159,7 +159,7 @@ def _undo_first_card_first(after: Ancestor) -> Ancestor:
 
 @portable
 def _undo_last_card_first(after: Ancestor) -> Ancestor:
-    """The position a trick earlier or, where there is none, this one."""
+    """Give the position a trick earlier or, where there is none, this one."""
     rest = after.leader
     penalty, gap = _bottom(rest)
     # What the player of the next penalty card, and their opponent, have played so far.
@@ -185,7 +185,7 @@ def _distance(ancestor: Ancestor, by_tricks: bool) -> int:
 def _walk(
     stack: Counts, starts: Packed, game: int, rules: KernelRules, by_tricks: bool, branch_from: int
 ) -> tuple[int, Ancestor]:
-    """How far back an equal deal can be played, and the furthest equal deal on the way."""
+    """Give how far back an equal deal can be played, and the furthest equal deal on the way."""
     leader, other = packed.read(starts, game)
     best = here = Ancestor(leader, other, signed(0), signed(0))
     top, furthest = _push(stack, signed(0), best), 0
@@ -207,7 +207,7 @@ def _walk(
 
 @kernel
 def depths(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
-    """How far each position can be played back, in cards or tricks, without most side branches."""
+    """Give how far each position plays back, in cards or tricks, without most side branches."""
     stack, lengths = np.empty(_STACK, np.int64), np.empty(starts.shape[1], np.int64)
     for game in range(starts.shape[1]):
         lengths[game], _ = _walk(stack, starts, game, rules, by_tricks, signed(MAX_DEPTH))
@@ -229,7 +229,7 @@ def rewind(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
 
 @portable
 def line_length(starts: Packed, game: int, rules: KernelRules, by_tricks: bool) -> int:
-    """How far the line alone goes back from a game that ends. It needs no stack, so suits a GPU."""
+    """Give how far the line alone goes back from a game that ends. Stackless, it suits a GPU."""
     leader, other = packed.read(starts, game)
     here, tricks = Ancestor(leader, other, signed(0), signed(0)), -1
     while here.tricks > tricks:
@@ -249,7 +249,7 @@ def line_lengths(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
 
 
 def most_beyond_line(deck: Deck, by_tricks: bool) -> int:
-    """No ancestor lies further back than `line_length` and this.
+    """Give a bound on how much further back than `line_length` an ancestor can lie.
 
     After the trick that leaves the line, one hand does not end as a trick does, so going back it
     only grows. Its player lays less than a deck, in no more tricks than cards. The other leads

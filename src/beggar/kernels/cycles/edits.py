@@ -36,7 +36,7 @@ def _remove(row: Cards, sizes: Counts, seat: int, place: int) -> int:
 
 @helper
 def _somewhere(dice: Words, sizes: Counts, between: int) -> tuple[int, int]:
-    """A seat and a place in the row: on a card, or with `between` of 1, before or after one."""
+    """Pick a seat and a place in the row: on a card or, if `between` is 1, before or after one."""
     place, start = roll(dice, total(sizes) + between * len(sizes)), 0
     for seat in range(len(sizes)):
         if place < sizes[seat] + between:
@@ -47,7 +47,7 @@ def _somewhere(dice: Words, sizes: Counts, between: int) -> tuple[int, int]:
 
 @helper
 def spare_card(dice: Words, row: Cards, size: int, deck: Counts) -> int:
-    """A penalty card that the position lacks, or an ordinary one if the draw finds none."""
+    """Draw a penalty card that the position lacks, or an ordinary one if the draw finds none."""
     penalties = len(deck) - 1
     card = 1 + roll(dice, penalties)
     for _ in range(penalties):
@@ -62,7 +62,7 @@ def spare_card(dice: Words, row: Cards, size: int, deck: Counts) -> int:
 
 @helper
 def _few(dice: Words, most: int) -> int:
-    """From 1 to `most`, the smaller the likelier."""
+    """Draw a number from 1 to `most`, the smaller the likelier."""
     return 1 + roll(dice, 1 + roll(dice, signed(most)))
 
 
@@ -140,7 +140,7 @@ def edit(dice: Words, row: Cards, sizes: Counts, deck: Counts, donor: Cards) -> 
 
 @helper
 def playable(row: Cards, sizes: Counts, deck: Counts) -> bool:
-    """Whether everyone holds a card, and the deck has all the cards held."""
+    """Tell whether everyone holds a card, and the deck has all the cards held."""
     held = 0  # a count for each rank, side by side in one word
     for place in range(total(sizes)):
         held += 1 << _COUNT_BITS * signed(row[place])

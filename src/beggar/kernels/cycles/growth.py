@@ -22,11 +22,12 @@ from beggar.kernels.rules import KernelRules
 LIMITS = Limits(("pickup", "out", "lead"), cards=104, penalty_cards=range(1, 105))
 FACTS = 4
 NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN = range(-FACTS, 0)
-"""A hash that identifies the cycle; its period; how many cards its best ancestor is from equal."""
+"""The facts are a hash that identifies the cycle, its period in cards and in tricks, and how many
+cards its best ancestor is from an equal deal."""
 
 _EDITS_OF_A_POSITION, _TINY_ONE_IN, _MOST_TRICKS_ON = 16, 32, 48
 _ROOM = 20_000
-"""Ancestors to search. Two players' cycles have far fewer."""
+"""This many ancestors are searched. Two players' cycles have far fewer."""
 
 
 @helper
@@ -48,7 +49,7 @@ def _find_cycle(
     least_row: Cards,
     least: Counts,
 ) -> bool:
-    """Whether a position loops with everyone in. If so, note the cycle. Overwrites `row`."""
+    """Tell whether a position loops with everyone in, and if so note the cycle. Overwrite `row`."""
     rings, seats, rings_2, seats_2 = tables
     players = lay_out(row, sizes, rings, seats)
     _, _, leader, _, period = play_out(rings, seats, players, players - 1, rings_2, seats_2, rules)
@@ -73,7 +74,7 @@ def _find_cycle(
 def lay_out_cycle(
     row: Cards, facts: Counts, players: int, rules: KernelRules, room: int
 ) -> tuple[Cards, Counts, int]:
-    """A cycle's positions, their number and `room` for ancestors, as `walk_back` takes them."""
+    """Give a cycle's positions, their number and `room` for ancestors, as `walk_back` needs."""
     sizes, period = facts[:-FACTS], facts[PERIOD_TRICKS]
     size = total(sizes)
     rings, seats = new_table(len(sizes), size)
@@ -94,7 +95,7 @@ def lay_out_cycle(
 def nearest_deal(
     row: Cards, facts: Counts, players: int, rules: KernelRules, room: int, deal: Cards
 ) -> int:
-    """How many cards a cycle's best ancestor is from an equal deal. `deal` takes that ancestor.
+    """Write a cycle's best ancestor to `deal`, and give how many cards it is from an equal deal.
 
     The search stops after `room` ancestors.
     """
@@ -105,7 +106,7 @@ def nearest_deal(
 
 @kernel
 def _measure_unevenness(row: Cards, facts: Counts, rules: KernelRules) -> None:
-    """Ancestors are slow to search, so only a whole deck that is fairly even already gets that."""
+    """Fill in `UNEVEN`. Ancestors are slow, so search them only for a fairly even whole deck."""
     players, deal = len(facts) - FACTS, row.copy()
     facts[UNEVEN] = nearest_deal(row, facts, players, rules, signed(1), deal)
     if total(facts[:-FACTS]) == len(row) and 0 < facts[UNEVEN] <= len(row) // 5:
@@ -202,7 +203,7 @@ def _vary(
     row: Cards,
     sizes: Counts,
 ) -> bool:
-    """One to three edits of `base` that stay within the deck, if a few attempts find some."""
+    """Make one to three edits of `base` within the deck, and tell whether a few tries found any."""
     for _ in range(8):
         copy_position(base, base_sizes, row, sizes)
         for _ in range(1 + roll(dice, 1 + roll(dice, signed(3)))):

@@ -22,9 +22,10 @@ _ORDINARY = 1
 """An unknown card is the set of what it may be, with one bit for each penalty from 0 up."""
 _LONGEST_TRICK = 20
 _MARGIN = 32
-"""Room on both sides of each hand's cards, since a hand may be of negative size."""
+"""This much room lies on both sides of each hand's cards, since a hand may be of negative size."""
 _TURN, _PAID, _CREDITOR, _PLAN, _PILE, _READ, _WRITE, _FIELDS = 0, 1, 2, 3, 4, 5, 7, 9
-"""A table's fields. `_PAID` counts the cards since the creditor's, negative if more are owed."""
+"""These are a table's fields. `_PAID` counts the cards since the creditor's, and is negative if
+more are owed."""
 _UNPLANNED, _FIRST_PLAN = -1, 4
 """A plan is a trick's winner plus twice its length, which is at least two cards."""
 _CELL, _VALUE, _CHANGES, _SURPRISE, _FORKS, _STEPS = range(6)
@@ -32,7 +33,7 @@ _CELL, _VALUE, _CHANGES, _SURPRISE, _FORKS, _STEPS = range(6)
 
 
 class Bounds(NamedTuple):
-    """Which games the search keeps to."""
+    """These bounds say which games the search keeps to."""
 
     feeds: Counts  # to which hand each player's piles go
     surprise: Counts  # for each set, minus the logarithm of the chance that a card is in it
@@ -92,7 +93,7 @@ def _try_last_fork(search: _Solver, rules: KernelRules) -> None:
 
 @inlined
 def _destination(table: Counts, rules: KernelRules) -> int:
-    """Where the next card goes."""
+    """Give the cell where the next card goes."""
     plan, pile = signed(table[_PLAN]), signed(table[_PILE])
     bottom: int = table[_WRITE + (plan & 1)]
     return bottom + (plan // 2 - 1 - pile if rules.last_card_first else pile)
@@ -106,7 +107,7 @@ def _is_open(state: Counts, cell: int) -> bool:
 
 @inlined
 def _next_table(search: _Solver, rules: KernelRules) -> int:
-    """One that can go on without a guess or, failing that, the one that is furthest behind."""
+    """Pick a table that can go on without a guess or, failing that, the one furthest behind."""
     best, least = 0, 1 << 30
     for at in range(0, search.cards_from, _FIELDS):
         table = search.state[at:]
@@ -142,7 +143,7 @@ def _link(search: _Solver, cell: int, other: int, surprise: Counts) -> bool:
 
 @inlined
 def _guess(search: _Solver, cell: int, asked: int, bounds: Bounds) -> bool:
-    """If a card may or may not be the one asked for, say it is. False if that is too unlikely."""
+    """Guess that an open card is the one asked for. Give False if that is too unlikely."""
     card, surprise = -search.state[cell], bounds.surprise
     if not card & asked or card == asked:
         return True

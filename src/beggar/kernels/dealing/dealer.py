@@ -23,7 +23,7 @@ _BLOCK = 256
 
 
 def keys_and_ranks(seed: int, deck: Deck) -> tuple[Words, Cards]:
-    """What a dealer needs to know of each penalty card."""
+    """Give what a dealer needs to know of each penalty card."""
     ranks = to_row(deck.penalty_cards)
     return np.array([shuffle.stream_key(seed, n) for n in range(len(ranks))], np.uint64), ranks
 
@@ -37,7 +37,7 @@ def mix(word: np.uint64) -> np.uint64:
 
 @portable
 def draw(counter: np.uint64, last: int, nth: int) -> tuple[int, int]:
-    """For the `nth` penalty card: a place up to `last`, and a slot among the ranks so far."""
+    """Draw a place up to `last` for the `nth` penalty card, and a slot among the ranks so far."""
     word = mix(counter)
     place = (word >> _32) * (np.uint64(last + 1) & _LOW) >> _32
     return signed(place), signed((word & _LOW) * (np.uint64(nth + 1) & _LOW) >> _32)

@@ -16,12 +16,12 @@ from beggar.kernels.vector import packed
 from beggar.kernels.vector.packed import Hand, on_top_of
 
 POOL = 1024
-"""Hands for each player."""
+"""A pool holds this many hands for each player."""
 DEALS_IN_POOL = POOL**2
 
 
 def hand_pools(seed: int, first: int, last: int, rules: Rules) -> Packed:
-    """Each player's hands for the deals `first` to `last`, and the rest of their pools.
+    """Deal each player's hands for the deals `first` to `last`, and the rest of their pools.
 
     They are packed in place, so that `|` of any two is a packed deal.
     """

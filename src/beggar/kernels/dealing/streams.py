@@ -27,19 +27,19 @@ class Deals(ABC):
 
     @property
     def is_packed(self) -> bool:
-        """Whether they are dealt straight to the two-player kernel."""
+        """Tell whether they are dealt straight to the two-player kernel."""
         return False
 
     @abstractmethod
     def rows(self, indices: Counts) -> Cards:
-        """The deals with these indices."""
+        """Give the deals with these indices."""
 
     def play(self, first: int, games: int) -> Outcomes:
         """Play the deals from index `first` on. A stream that can deal them packed does better."""
         return batch.play_rows(self.stretch(first, games), self.hand_sizes, self.rules)
 
     def stretch(self, first: int, games: int) -> Cards:
-        """The deals from index `first` on."""
+        """Give the deals from index `first` on."""
         return self.rows(np.arange(first, first + games))
 
     def deal(self, index: int) -> Deal:
@@ -48,7 +48,7 @@ class Deals(ABC):
 
 @dataclass(frozen=True)
 class Shuffled(Deals):
-    """Those of `shuffle.shuffled`."""
+    """This stream has the deals of `shuffle.shuffled`."""
 
     seed: int
 
@@ -83,7 +83,7 @@ class Shuffled(Deals):
 
 @dataclass(frozen=True)
 class Ordered(Deals):
-    """Those of `shuffle.ordered`."""
+    """This stream has the deals of `shuffle.ordered`."""
 
     def rows(self, indices: Counts) -> Cards:
         deck = self.rules.deck
@@ -99,7 +99,7 @@ class Ordered(Deals):
 
 @dataclass(frozen=True)
 class Paired(Deals):
-    """Those of `paired`, for two players. The indices of one call ascend, and lie close."""
+    """This stream has the two-player deals of `paired`. A call's indices ascend, and lie close."""
 
     seed: int
 

@@ -12,9 +12,10 @@ from beggar.kernels.gpu import thread
 
 SIMULATED = bool(config.ENABLE_CUDASIM)
 THREADS = 2 if SIMULATED else 256
-"""In a block. The simulator starts a Python thread for each."""
+"""A block has this many threads. The simulator starts a Python thread for each."""
 RESIDENT_BLOCKS = 4
-"""On each multiprocessor. The grid is just this large, so all its threads run from the start."""
+"""Each multiprocessor holds this many blocks. The grid is just that large, so all its threads run
+from the start."""
 
 inlined: Callable[[Any], Any] = cuda.jit(device=True, inline="always")
 
@@ -33,7 +34,7 @@ else:
     any_in_warp = inlined(lambda flag: cuda.any_sync(0xFFFFFFFF, flag))
 
     def compile_for(kernel: Callable[..., None], *arguments: Any) -> Any:
-        """A launcher for arguments of these types."""
+        """Compile a kernel for arguments of these types, and give its launcher."""
         blocks = RESIDENT_BLOCKS * cuda.get_current_device().MULTIPROCESSOR_COUNT
         compiled = cuda.jit(launch_bounds=(THREADS, RESIDENT_BLOCKS))(kernel)
         return compiled.specialize(*arguments)[blocks, THREADS]

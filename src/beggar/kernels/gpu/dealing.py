@@ -21,11 +21,11 @@ _0, _1, _8, _BYTE = map(np.uint64, (0, 1, 8, 255))
 class Dealing(NamedTuple):
     kernel: Callable[..., None]
     arguments: tuple[Any, ...]
-    """All but the last two, which are the starts to fill and the number of games."""
+    """These are all but the last two, which are the starts to fill and the number of games."""
 
 
 def prepare(deals: Deals, first: int, games: int) -> Dealing:
-    """This needs no device, so one launch can be prepared while another runs."""
+    """Prepare a launch's dealing. That needs no device, so it can be done while another runs."""
     deck, layout = deals.rules.deck, batch.hand_layout(deals.hand_sizes, deals.rules)
     if isinstance(deals, Paired):
         hands = paired.hand_pools(deals.seed, first, first + games - 1, deals.rules)
@@ -74,7 +74,10 @@ def _deal_planes(
 def _deal_ordered(
     divisors: Any, deck: int, deals: int, tops: int, shape: int, first: int, starts: Any, games: int
 ) -> None:
-    """`shuffle.ordered`, with the deck's counts as bytes. 1e15 deals times 63 fit in 64 bits."""
+    """Deal as `shuffle.ordered` does, with the deck's counts as bytes.
+
+    The arithmetic is exact, since 1e15 deals times 63 fit in 64 bits.
+    """
     for game in range(cuda.grid(1), games, cuda.gridsize(1)):
         index, counts, orders = np.uint64(first + game), np.uint64(deck), np.uint64(deals)
         cards = planes.no_cards()

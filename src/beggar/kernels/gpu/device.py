@@ -55,28 +55,28 @@ def check_hardware() -> None:
 
 
 class Listed(NamedTuple):
-    """Some games of a launch, in order."""
+    """These are some games of a launch, in order."""
 
     places: Counts
     results: Packed
 
 
 class Device:
-    """Play, then read the results one way. One thread may use it at a time."""
+    """A device plays a launch, whose results are then read one way, by one thread at a time."""
 
     def __init__(self) -> None:
         self._launchers: dict[Callable[..., None], Any] = {}
         self._buffers: dict[str, Any] = {}
 
     def _launch(self, kernel: Callable[..., None], *arguments: Any) -> None:
-        """Every kernel's last argument is the number of games."""
+        """Launch a kernel, adding the number of games, which is every kernel's last argument."""
         if kernel not in self._launchers:
             with clock.stopped():
                 self._launchers[kernel] = compiler.compile_for(kernel, *arguments, self._games)
         self._launchers[kernel](*arguments, self._games)
 
     def _buffer(self, name: str, *fields: int, kind: Any = np.uint32) -> Any:
-        """With room for each game. It is kept, since allocating and freeing make a device wait."""
+        """Give a buffer with room for each game. It is kept, since allocating and freeing stall."""
         held = self._buffers.get(name)
         if held is None or held.shape[len(fields)] < self._games:
             held = self._buffers[name] = cuda.device_array((*fields, self._games), kind)
@@ -119,7 +119,7 @@ class Device:
         return results
 
     def _listed(self) -> Listed:
-        """What the pass that reduced the results listed, once each pass is seen to be complete."""
+        """Check that each pass was complete, and give the games that the reducing pass listed."""
         counters = self._counters.copy_to_host()
         passed, due = counters[playing.PASSED], (self._passes + 1) * self._games
         if passed != due:
@@ -129,7 +129,7 @@ class Device:
         return Listed(entries >> 32, entries.astype(np.uint32))
 
     def tally(self, counting: Counting, first: int) -> tuple[Tally, Listed]:
-        """Of the finished games, which are counted from index `first`; and the rest."""
+        """Tally the finished games, counting them from index `first`, and list the rest."""
         histogram = self._upload("histogram", np.zeros(MAX_RESULT_CARDS + 1, np.int32))
         sums = self._upload("totals", np.zeros(reducing.TOTALS, np.int64))
         listed = self._buffer("listed", kind=np.int64)
@@ -159,7 +159,7 @@ class Device:
     def select(
         self, by: str, threshold: int, early: int, task_games: int, to_beat: int
     ) -> tuple[Counts, Listed]:
-        """Each task's overshoot of finished games; and the games that the CPU should look at."""
+        """Give each task's overshoot of finished games, and the games for the CPU to look at."""
         backward = isinstance(self._deals, Paired)
         selection = DeviceSelection(by == "tricks", threshold, early, task_games, to_beat, backward)
         overshoots = self._upload(

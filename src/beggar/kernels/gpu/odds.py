@@ -13,13 +13,13 @@ from beggar.kernels.vector.packed import GAVE_UP, result_fields
 
 _KINDS = len(RANKS)
 _LARGEST_HAND = 32
-"""Half of a plane."""
+"""A hand fills at most half of a plane."""
 _TABLE = (_KINDS, _LARGEST_HAND + 1, 2)
 
 
 @inlined
 def _first_hand(starts: Any, is_packed: bool, hand: int, game: int) -> Any:
-    """How many cards of each kind it holds: a byte for each, by their demand."""
+    """Count player 1's cards of each kind, in a byte for each demand."""
     counts = signed(0)
     if is_packed:
         leader, _ = packed.read(starts, game)

@@ -15,12 +15,12 @@ from beggar.kernels.vector.packed import PLAYING, Hand
 
 COUNTERS = 3
 PASSED, REACHED, LISTED = range(COUNTERS)
-"""A launch's counters: games that each pass dealt with, and the lengths of two lists."""
+"""A launch counts the games that each pass dealt with, and the lengths of two lists."""
 
 
 @inlined
 def _next_game(taken: Any) -> Any:
-    """Blocks own stripes of the games, so that no counter is shared by the whole device."""
+    """Claim a game. Blocks own stripes of the games, so the whole device shares no counter."""
     ticket = np.int64(cuda.atomic.add(taken, 0, 1))
     return (ticket // THREADS * cuda.gridDim.x + cuda.blockIdx.x) * THREADS + ticket % THREADS
 
@@ -31,7 +31,7 @@ def player(kernel: VectorKernel) -> Callable[..., None]:
     result_words, first_result = kernel.result_words, kernel.state_words - kernel.result_words
 
     def play(starts: Any, results: Any, counters: Any, games: int) -> None:
-        """Each thread takes a new deal when its game ends, so a long game holds up no other."""
+        """Play the games. A thread takes a new deal when its game ends, so none is held up."""
         taken = cuda.shared.array(1, np.int32)
         if cuda.threadIdx.x == 0:
             taken[0] = 0
@@ -50,7 +50,7 @@ def player(kernel: VectorKernel) -> Callable[..., None]:
 
 
 def hand_over(stops: Any, cards: int, starts: Any, games: int) -> None:
-    """`planes.hand_over`."""
+    """Do what `planes.hand_over` does, on the GPU."""
     for game in range(cuda.grid(1), games, cuda.gridsize(1)):
         mask, low, high = planes.penalty_cards(stops, game, cards)
         left, ranks, penalties = mask, 0, signed(cuda.popc(mask))
@@ -62,6 +62,6 @@ def hand_over(stops: Any, cards: int, starts: Any, games: int) -> None:
 
 
 def join_results(stops: Any, cards: int, finals: Any, games: int) -> None:
-    """`planes.join_results`."""
+    """Do what `planes.join_results` does, on the GPU."""
     for game in range(cuda.grid(1), games, cuda.gridsize(1)):
         finals[game] = planes.whole_result(stops, game, signed(finals[game]), cards)

@@ -15,8 +15,8 @@ from beggar.kernels.vector.packed import GAVE_UP, MAX_RESULT_CARDS, result_field
 
 SHORTEST, LONGEST, OTHER_TOTAL = range(3)
 TOTALS = OTHER_TOTAL + 1 + MAX_PLAYERS
-"""After these three, each player's wins. An extreme is a key: a length, turned so that more is
-better, above a place in the launch turned likewise."""
+"""Each player's wins follow these three totals. An extreme is a key: a length, turned so that more
+is better, above a place in the launch turned likewise."""
 LAST_PLACE = 2**32 - 1
 _NEAR = 64 if SIMULATED else 2048
 """Lengths below this, which is nearly all, are first counted in a block's shared memory."""
@@ -31,7 +31,7 @@ class DeviceSelection(NamedTuple):
     task_games: int
     to_beat: int
     backward: bool
-    """Whether a game's line backwards counts towards `to_beat`."""
+    """This says whether a game's line backwards counts towards `to_beat`."""
 
 
 @inlined

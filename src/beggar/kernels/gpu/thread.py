@@ -13,11 +13,12 @@ from beggar.kernels.vector.emitted import Emitted
 from beggar.kernels.vector.lanes import Computed
 
 ROUNDS = 6
-"""Between refills. Fewer leave finished threads idle for less time, but refill more often."""
+"""A thread plays this many rounds between refills. Fewer leave finished threads idle for less time,
+but refill more often."""
 
 
 def computed_burst(game: VectorKernel) -> Callable[..., Any]:
-    """As plain Python, for the CUDA simulator."""
+    """Give the burst as plain Python, for the CUDA simulator."""
 
     def burst(state: Any, starts: Any, column: int) -> Any:
         start = [starts[field, column] for field in range(game.start_words)]
@@ -29,7 +30,7 @@ def computed_burst(game: VectorKernel) -> Callable[..., Any]:
 
 
 def emitted_burst(game: VectorKernel, intrinsic: Any) -> Any:
-    """As an `intrinsic` of numba-cuda, or of Numba itself."""
+    """Give the burst as an `intrinsic` of numba-cuda, or of Numba itself."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         words, array, column = arguments

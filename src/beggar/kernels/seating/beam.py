@@ -22,12 +22,13 @@ from beggar.kernels.seating.shortlist import NONE, Shortlists
 from beggar.kernels.seating.undoing import Undoing, UndoStep
 
 _LEEWAY = 8
-"""Bits of surprise allowed in who went out in a trick. The best of a list get a few more."""
+"""This many bits of surprise are allowed in who went out in a trick. The best of a list get a few
+more."""
 _CARD, _HEAD, _TAIL, _HAND, _SPARE = _FORK = tuple(range(5))
 
 
 class Starts(NamedTuple):
-    """Positions with the same number of hands, each in one of several numbered games."""
+    """These positions have the same number of hands. Each is in one of several numbered games."""
 
     rows: Cards
     sizes: Counts
@@ -43,7 +44,7 @@ class Aim(NamedTuple):
 
 
 class Seated(NamedTuple):
-    """For each game."""
+    """These arrays hold what the beam found for each game."""
 
     rows: Cards  # its longest deal
     lengths: Counts  # or `NONE`
@@ -51,6 +52,8 @@ class Seated(NamedTuple):
 
 
 class _Beam(NamedTuple):
+    """This holds what a beam search works with."""
+
     model: Model
     aim: Aim
     rules: KernelRules
@@ -63,7 +66,7 @@ class _Beam(NamedTuple):
 
 
 class _Origin(NamedTuple):
-    """The position whose last trick is being undone."""
+    """This is the position whose last trick is being undone."""
 
     hands: int
     game: int
@@ -74,7 +77,7 @@ class _Origin(NamedTuple):
 
 @inlined
 def _write(search: _Beam, hands: int, cards: int, row: Cards) -> None:
-    """The position before the trick, once all its `cards` are undone."""
+    """Write the position before the trick, once all its `cards` are undone."""
     old_row, sizes, pile, passes, went_out, _ = search.trick
     general_walk.hand_back(
         old_row, sizes, hands, pile[:cards], passes, went_out, search.work, row, search.new_sizes
@@ -142,7 +145,7 @@ def _undo_pile(search: _Beam, origin: _Origin, step: UndoStep, winning: int) -> 
 
 @helper
 def _undo_trick(search: _Beam, origin: _Origin) -> None:
-    """For each pile that the leader of the position in `search.trick` may just have taken."""
+    """Undo each pile that the leader of the position in `search.trick` may just have taken."""
     trick, topped = search.trick, search.model.hand_shapes.topped
     fill_hand_shapes(trick.row, trick.sizes, origin.hands, topped, trick.queue)
     payer, held = trick.queue[origin.hands - 1], trick.sizes[0]

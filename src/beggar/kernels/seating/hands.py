@@ -20,14 +20,14 @@ UNCLEAR, WINNER, NO_WINNER = PASTS = range(3)
 """A hand's bottom may be what is left of a won pile, is a whole one, or cannot be any of one."""
 _MOST_TRICKS = 3
 _LONGEST_RUN = 6
-"""More ordinary cards in a row than any card demands."""
+"""This is more ordinary cards in a row than any card demands."""
 
 
 class _Reading(NamedTuple):
     past: int = UNCLEAR
     tricks: int = 0
     run: int = 0
-    """Ordinary cards on top or, where piles are turned over, the cards still owed."""
+    """This counts ordinary cards on top or, where piles are turned over, the cards still owed."""
 
 
 _READINGS = [
@@ -41,7 +41,7 @@ NO_CARDS = 0
 
 
 def _read_against_play(below: _Reading, card: int, most_owed: int) -> _Reading:
-    """The pile went under first card first, so a trick shows its payment and then its penalty."""
+    """Read one more card of piles that went under first card first: payment, then penalty."""
     past, tricks, run = below
     if not card:
         past = NO_WINNER if past == UNCLEAR and run >= most_owed else past
@@ -52,14 +52,14 @@ def _read_against_play(below: _Reading, card: int, most_owed: int) -> _Reading:
 
 
 def _read_with_play(below: _Reading, card: int, most_owed: int) -> _Reading:
-    """The pile went under last card first, so the cards come as they were played."""
+    """Read one more card of piles that went under last card first, so in the order of play."""
     if not card and below.run == 1:
         return _Reading(WINNER, min(below.tricks + 1, _MOST_TRICKS))
     return below._replace(run=card or max(below.run - 1, 0))
 
 
 class HandShapes(NamedTuple):
-    """Tables with a row for each hand shape."""
+    """These tables have a row for each hand shape."""
 
     topped: Counts  # the hand shape after each card is put on top
     size: Counts
@@ -88,7 +88,7 @@ def hand_shape_of(row: Cards, start: int, end: int, topped: Counts) -> int:
 
 @inlined
 def fill_hand_shapes(row: Cards, sizes: Counts, hands: int, topped: Counts, line: Counts) -> None:
-    """The hands against the order of play: the leader's, then the last, and so on."""
+    """Fill `line` against the order of play: the leader's shape, the last hand's, and so on."""
     line[0], end = hand_shape_of(row, signed(0), sizes[0], topped), len(row)
     for nth in range(1, hands):
         start = end - sizes[hands - nth]

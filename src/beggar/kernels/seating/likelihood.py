@@ -26,9 +26,9 @@ from beggar.kernels.seating.undoing import Undoing, UndoStep
 STEPS_IN_BIT = 16
 _CARDS_DEALT = 2_000_000
 _MOST_TRICKS = 100
-"""Of each game. Later ones teach nothing new, and a game may loop."""
+"""Only this many tricks of a game count. Later ones teach nothing new, and a game may loop."""
 _PRIOR = 20
-"""How many hands a broader estimate counts as, beside the hands seen."""
+"""A broader estimate counts as this many hands, beside the hands seen."""
 _PLACES = 6
 
 
@@ -44,7 +44,7 @@ class Model(NamedTuple):
 
 @inlined
 def score(model: Model, leader: int, others: Counts) -> int:
-    """Of the leader's hand shape and those of the others, against the order of play."""
+    """Score a position by its leader's hand shape and the others', against the order of play."""
     left, hand = np.uint64(len(others) + 1), np.uint64(leader)
     total = (
         model.by_group[left, 0, 0, np.uint64(model.group[hand])] + model.by_hand_shape[left, hand]
@@ -58,7 +58,7 @@ def score(model: Model, leader: int, others: Counts) -> int:
 
 @inlined
 def exit_case(model: Model, trick: Undoing, step: UndoStep, given_back: int) -> tuple[Any, ...]:
-    """Where in `exits` to find whether a card went back to a player who is in, or who went out."""
+    """Give the index in `exits` of whether a card went back to a player who is in, or went out."""
     left, situation = undoing.players_in(step), undoing.situation(trick, step)
     hand = model.as_neighbour[np.uint64(given_back)]
     return np.uint64(left), np.uint64(situation), np.uint64(hand)
@@ -68,7 +68,7 @@ def exit_case(model: Model, trick: Undoing, step: UndoStep, given_back: int) -> 
 def _count_exits(
     seen: Model, trick: Undoing, left: int, cards: int, held: Counts, rules: KernelRules
 ) -> None:
-    """Of the trick just played, from hands of the sizes `held`."""
+    """Count who went out in the trick just played, from hands of the sizes `held`."""
     winning = read_pile(trick.row, trick.sizes[0], cards, rules, trick.pile, trick.passes)
     turn, topped = 0, seen.hand_shapes.topped
     for card in range(cards):
@@ -134,20 +134,20 @@ def _blank_model(rules: Rules, players: int) -> Model:
 
 
 def _logarithm(chances: NDArray[Any]) -> NDArray[np.int32]:
-    """Straight between powers of two, since `log` differs from machine to machine."""
+    """Take logarithms, straight between powers of two, since `log` differs between machines."""
     fraction, exponent = np.frexp(chances)
     steps: NDArray[np.int32] = np.floor((exponent + 2 * fraction - 2) * STEPS_IN_BIT)
     return steps.astype(np.int32)
 
 
 def _shares(counts: NDArray[Any], broader: Any) -> Any:
-    """Along the last axis, leaning on the `broader` shares where little was seen."""
+    """Turn counts into shares along the last axis, leaning on `broader` where little was seen."""
     return (counts + _PRIOR * broader) / (counts.sum(-1, keepdims=True) + _PRIOR)
 
 
 @lru_cache(maxsize=4)
 def learn(rules: Rules, players: int) -> Model:
-    """The same for every search, whatever its seed."""
+    """Learn the model from random games. It is the same for every search, whatever its seed."""
     seen, deals = _blank_model(rules, players), Shuffled(rules, players, seed=0)
     games, by_chance = _CARDS_DEALT // rules.deck.size, np.ones(len(seen.group), np.int64)
     rows, sizes = deals.rows(np.arange(games)), np.array(deals.hand_sizes)

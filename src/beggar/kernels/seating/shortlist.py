@@ -14,11 +14,11 @@ NONE = -1
 _SLOT_BITS = 16
 _VACANT = -(2**60)
 _LAST_CARD = 8
-"""Added to the bottom card of each hand, so that a row needs no sizes."""
+"""This is added to the bottom card of each hand, so that a row needs no sizes."""
 
 
 class Shortlists(NamedTuple):
-    """Each array is indexed by the number of players. All but `keys` and `room`, then by slot."""
+    """Each array is indexed by the number of players, then (but for `keys` and `room`) by slot."""
 
     keys: Counts  # a score, with a slot in its low bits
     room: Counts  # how many of the keys may still be taken
@@ -52,7 +52,7 @@ def make_room(lists: Shortlists, left: int, score: int) -> int:
 
 @inlined
 def take_best(lists: Shortlists, left: int) -> int:
-    """Its slot. The list must have room."""
+    """Take the best position off a list, and give its slot. The list must have room."""
     if lists.keys[left, lists.room[left] - 1] < _VACANT // 2:
         return NONE
     lists.room[left] -= 1

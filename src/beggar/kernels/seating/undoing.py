@@ -18,7 +18,7 @@ SITUATIONS = 6
 
 
 class Undoing(NamedTuple):
-    """A position, and room to undo its last trick."""
+    """This holds a position, and room to undo its last trick."""
 
     row: Cards
     sizes: Counts
@@ -29,7 +29,7 @@ class Undoing(NamedTuple):
 
 
 class UndoStep(NamedTuple):
-    """A trick that is partly undone."""
+    """This is the state of a trick that is partly undone."""
 
     card: int  # the place in the pile of the next to go back
     head: int
@@ -63,7 +63,7 @@ def situation(trick: Undoing, step: UndoStep) -> int:
 
 @inlined
 def given_back(trick: Undoing, step: UndoStep, topped: Counts) -> int:
-    """The shape of the hand that gets the card, if nobody went out with it."""
+    """Give the shape of the hand that gets the card, if nobody went out with it."""
     card = np.uint64(step.card)
     hand = trick.queue[np.uint64(step.head)] if trick.passes[card] else step.hand
     return signed(topped[np.uint64(hand), trick.pile[card]])

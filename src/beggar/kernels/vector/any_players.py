@@ -21,55 +21,58 @@ from beggar.kernels.vector.planes import Planes
 
 LIMITS = Limits(("pickup", "out"), cards=63)
 _PATIENCE_TO_THE_END, _PATIENCE_TO_TWO = 8000, 3000
-"""Cards after which it gives up. A result must hold them, and those of the two-player kernel."""
+"""The kernel gives up after this many cards. A result must hold them, and those of the two-player
+kernel."""
 _TRICK = result_word(cards=0, tricks=1, winner=0)
 
 
 class Seats(NamedTuple):
-    """One bit for each player. The string alone does not say whose a hand is."""
+    """Each field has one bit for each player. The string alone does not say whose a hand is."""
 
     holding: Lanes
     on_turn: Lanes
     creditor: Lanes
-    """Before a trick's first penalty card, whoever played last."""
+    """Before a trick's first penalty card, this is whoever played last."""
 
 
 class AnyPlayerState(NamedTuple):
+    """This is what a game keeps besides its cards and its seats."""
+
     tops: Lanes
-    """Marks the top card of each hand but the one on turn."""
+    """This marks the top card of each hand but the one on turn."""
     held: Lanes
-    """Cards in all hands."""
+    """This counts the cards in all hands."""
     hands: Lanes
     creditor_size: Lanes
     debt: Lanes
-    """Zero or less for none."""
+    """This is zero or less if nothing is owed."""
     score: Lanes
-    """The cards and tricks so far, as in a result."""
+    """This holds the cards and tricks so far, as in a result."""
     deck_size: Lanes
     stop_at: Lanes
 
 
 class Turn(NamedTuple):
-    """What a step does."""
+    """A turn is what one step plays."""
 
     played: Lanes
     rest: Lanes
-    """Of the hand on turn."""
+    """This is what is left of the hand on turn."""
     hit: Lanes
-    """Whether the last card played is a penalty card."""
+    """This says whether the last card played is a penalty card."""
     paid: Lanes
-    """Whether the trick is over."""
+    """This says whether the trick is over."""
     before_creditor: Lanes
-    """Cards in the string before the creditor's hand, as the turn began."""
+    """This counts the cards in the string before the creditor's hand, as the turn began."""
 
 
 def _below(count: Lanes) -> Lanes:
-    """A mask of so many low bits."""
+    """Give a mask of so many low bits."""
     return one_bit(count) - 1
 
 
 def _first_card_first(play: AnyPlayerState, turn: Turn) -> Callable[[Lanes], Lanes]:
-    """How a plane moves. The string turns by the cards played, which puts them under the pile."""
+    """Give how a plane moves: the string turns by the cards played, which go under the pile."""
     size, others = play.deck_size.widen(), play.held - turn.played - turn.rest
     turned = turn.paid.choose(turn.before_creditor, turn.played).widen()
     hands = _below(turn.paid.choose(0, play.held - turn.played))
@@ -85,7 +88,7 @@ def _first_card_first(play: AnyPlayerState, turn: Turn) -> Callable[[Lanes], Lan
 
 
 def _last_card_first(play: AnyPlayerState, turn: Turn) -> Callable[[Lanes], Lanes]:
-    """How a plane moves, but for a penalty card. The pile stays, and grows towards the hands."""
+    """Give how a plane moves, but for a penalty card. The pile stays, growing to the hands."""
     held = play.held - turn.played
     turned = turn.paid.choose(turn.before_creditor - turn.played, turn.rest)
     behind = (turn.paid.choose(play.deck_size, held) - turned).widen()
@@ -134,7 +137,7 @@ class AnyPlayers(VectorKernel):
         return [*cards, *Seats(_below(hands), first, first), *play]
 
     def play_on(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
-        """One turn. In a lane that has stopped, the leader takes a pile of nothing."""
+        """Play one turn. In a lane that has stopped, the leader takes a pile of nothing."""
         cards, seats, play = unflatten(game, Planes, Seats, AnyPlayerState)
         stopped, hand = _has_stopped(play), _hand_size(play)
         ones, twos, fours = (plane.halves()[0] for plane in cards)

@@ -19,30 +19,31 @@ NEW_GAME = 2**32 - 1
 
 @dataclass(frozen=True)
 class VectorKernel(ABC):
-    """A game in lanes. The rules are fixed before the code is written, so they cost nothing."""
+    """This plays a game in lanes. Its rules are fixed before compiling, so they cost nothing."""
 
     rules: KernelRules
     start_words: ClassVar[int]
     result_words: ClassVar[int] = 1
     registers: ClassVar[int]
-    """How many registers of games take turns, so that one works while another waits."""
+    """This many registers of games take turns, so that one works while another waits."""
     rounds: ClassVar[int]
-    """Of `play_on` in a burst. Fewer leave finished lanes idle for less time, but refill more."""
+    """A burst calls `play_on` this many times. Fewer leave finished lanes idle for less time, but
+    refill more."""
 
     @abstractmethod
     def begin(self, start: Sequence[Lanes]) -> Sequence[Lanes]:
-        """All that a game keeps, from the words of its packed position."""
+        """Give all that a game keeps, from the words of its packed position."""
 
     @abstractmethod
     def play_on(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
-        """A step or two. It must be harmless in a lane whose game is over."""
+        """Play a step or two. That must be harmless in a lane whose game is over."""
 
     @abstractmethod
     def results(self, game: Sequence[Lanes]) -> Sequence[Lanes]:
-        """Words, of which the last is a packed result."""
+        """Give the game's result words, of which the last is a packed result."""
 
     def burst(self, state: Sequence[Lanes], start: Sequence[Lanes], times: int) -> list[Lanes]:
-        """A lane's state is its game as 32-bit words, then its results."""
+        """Play on, and give the new state: a lane's game as 32-bit words, then its results."""
         playing, fresh = state[-1].equals(PLAYING), self.begin(start)
         words = (playing.choose(old, new) for old, new in zip(state, to_words(fresh), strict=False))
         game = [next(words).widen(next(words)) if like.is_wide else next(words) for like in fresh]
@@ -64,6 +65,6 @@ def to_words(game: Sequence[Lanes]) -> list[Lanes]:
 
 
 def unflatten(game: Sequence[Lanes], *kinds: Any) -> list[Any]:
-    """A game's values as named tuples of these kinds, one after another."""
+    """Give a game's values as named tuples of these kinds, one after another."""
     values = iter(game)
     return [kind(*islice(values, len(kind._fields))) for kind in kinds]

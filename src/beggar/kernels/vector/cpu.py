@@ -18,7 +18,7 @@ from beggar.kernels.vector.emitted import REGISTER, Emitted
 from beggar.kernels.vector.lanes import Computed
 
 GROUP = 64
-"""Lanes whose results fit one word of flags."""
+"""The results of this many lanes fit one word of flags."""
 GROUPS = 2
 
 
@@ -31,7 +31,10 @@ def play(game: VectorKernel, starts: Packed) -> Packed:
 
 
 def _burst(game: VectorKernel) -> Callable[[Packed], int]:
-    """Plays on in a block of lanes, its state above its starts, and flags those with a result."""
+    """Make a function that plays on in a block of lanes, and flags those with a result.
+
+    The block holds its state above its starts.
+    """
     size = game.state_words
 
     def computed(block: Packed) -> int:

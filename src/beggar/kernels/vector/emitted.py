@@ -20,11 +20,12 @@ if _FEATURES is None:
     _FEATURES = binding.get_host_cpu_features().flatten()
 AVX2, AVX512 = (f"+{name}" in _FEATURES.split(",") for name in ("avx2", "avx512f"))
 REGISTER = 16 if AVX512 else 8
-"""Lanes in a vector register. This only affects speed: LLVM splits or joins vectors as it must."""
+"""A vector register has this many lanes. That only affects speed: LLVM splits or joins vectors as
+it must."""
 
 
 class Emitted(Lanes):
-    """Lanes that exist only when the code being written runs.
+    """These lanes exist only when the code being written runs.
 
     Its `parts` are LLVM values: one scalar, or some vectors, twice as many for 64-bit lanes.
     """
@@ -62,7 +63,7 @@ class Emitted(Lanes):
         return self._each(getattr(self.builder, operation), other)
 
     def _shifted(self, operation: str, count: Emitted) -> Lanes:
-        """LLVM's own shift is undefined at the whole width, even of zero. Those of x86 are not."""
+        """Shift. LLVM's shift, unlike those of x86, is undefined at the whole width, even of 0."""
         width = 64 if self.is_wide else 32
         family = {256: AVX2 and "avx2", 512: AVX512 and "avx512"}.get(width * self._count)
         if not family:
@@ -81,7 +82,7 @@ class Emitted(Lanes):
         return mask & yes | ~mask & no
 
     def _shuffle(self, left: Any, right: Any, picks: Sequence[int]) -> Any:
-        """The same `picks` in each 128 bits, where 4 to 7 are of `right`: one instruction."""
+        """Take the same `picks` in each 128 bits, in one instruction; 4 to 7 are of `right`."""
         count = left.type.count
         order = [four + n % 4 + n // 4 * count for four in range(0, count, 4) for n in picks]
         return self.builder.shuffle_vector(left, right, ir.VectorType(_I32, count)(order))
@@ -128,7 +129,7 @@ class Emitted(Lanes):
         return word.trailing_zeros() + in_high.choose(32, 0)
 
     def _exponent(self, word: Any) -> Lanes:
-        """AVX2 cannot count zeros, but the lowest bit as a float has their count for exponent."""
+        """Give the exponent of the lowest bit as a float, which counts zeros as AVX2 cannot."""
         builder, kind = self.builder, word._of(ir.FloatType())
         # Frozen, or LLVM may see that it is positive and pick the slow unsigned conversion.
         number = (word & -word)._each(lambda bit: builder.sitofp(freeze(builder, bit), kind))

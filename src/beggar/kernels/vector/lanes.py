@@ -18,14 +18,14 @@ Operand: TypeAlias = "Lanes | int"
 Logic: TypeAlias = "Callable[[Sequence[Lanes]], Sequence[Lanes]]"
 
 FAR = 30
-"""How far `Lanes.trailing_zeros` is sure to count."""
+"""`Lanes.trailing_zeros` is sure to count this far."""
 
 
 class Lanes(ABC):
-    """32 or 64 bits a lane, or the truth values that a comparison gives."""
+    """Each lane holds 32 or 64 bits, or the truth value that a comparison gives."""
 
     is_wide: bool
-    """Whether they have 64."""
+    """This says whether a lane has 64 bits."""
 
     @abstractmethod
     def _apply(self, operation: str, other: Operand) -> Lanes: ...
@@ -76,23 +76,23 @@ class Lanes(ABC):
 
     @abstractmethod
     def choose(self, yes: Operand, no: Operand) -> Lanes:
-        """`yes` in the lanes where this is true, else `no`. Two constants give 32 bits."""
+        """Take `yes` in the lanes where this is true, else `no`. Two constants give 32 bits."""
 
     @abstractmethod
     def widen(self, high: Operand = 0) -> Lanes:
-        """64-bit lanes with these as their low halves."""
+        """Give 64-bit lanes with these as their low halves."""
 
     @abstractmethod
     def halves(self) -> tuple[Lanes, Lanes]:
-        """The low and high halves of 64-bit lanes."""
+        """Give the low and high halves of 64-bit lanes."""
 
     @abstractmethod
     def trailing_zeros(self) -> Lanes:
-        """Of 32-bit lanes. Beyond `FAR` it may give fewer, though no fewer than that."""
+        """Count the low zeros of 32-bit lanes. Past `FAR` it may give fewer, but `FAR` at least."""
 
     @abstractmethod
     def lowest_place(self) -> Lanes:
-        """The place of the lowest bit of 64-bit lanes that have one, in 32 bits."""
+        """Give the place of the lowest bit of 64-bit lanes that have one, in 32 bits."""
 
     @abstractmethod
     def repeat(self, times: int, logic: Logic, values: Sequence[Lanes]) -> Sequence[Lanes]:
@@ -100,13 +100,13 @@ class Lanes(ABC):
 
 
 def one_bit(place: Lanes) -> Lanes:
-    """64-bit lanes with just this bit."""
+    """Give 64-bit lanes with just this bit."""
     wide = place.widen()
     return (wide & 0 | 1) << wide
 
 
 class Computed(Lanes):
-    """Lanes held in a NumPy array."""
+    """These lanes are held in a NumPy array."""
 
     def __init__(self, array: Any) -> None:
         self.array, self.is_wide = array, array.dtype == np.uint64

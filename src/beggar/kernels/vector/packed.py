@@ -21,13 +21,13 @@ MASK_LOW, MASK_HIGH, RANKS, SHAPE = range(FIELDS)
 
 MAX_RESULT_CARDS = 2**14 - 1
 PLAYING = 0
-"""The result of a game that is not over."""
+"""This is the result of a game that is not over."""
 GAVE_UP = 63 << 26
-"""The result of a game that the general kernel must play."""
+"""This is the result of a game that the general kernel must play."""
 
 
 class Hand(NamedTuple):
-    """Or both hands, one after the other."""
+    """This is one packed hand, or both hands one after the other."""
 
     mask: int
     ranks: int
@@ -41,7 +41,7 @@ def new_starts(games: int) -> Packed:
 
 @portable
 def shape_fields(shape: Any) -> tuple[Any, Any, Any, Any]:
-    """The cards of the leader and of the other, then their bits of ranks."""
+    """Give the cards of the leader and of the other, then their bits of ranks."""
     return shape & 255, shape >> 8 & 255, shape >> 16 & 255, shape >> 24
 
 
@@ -57,7 +57,7 @@ def on_top_of(top: Hand, hand: Hand) -> Hand:
 
 @portable
 def top_of(hand: Hand, size: int, penalties: int) -> Hand:
-    """The first `size` cards, of which `penalties` must be penalty cards."""
+    """Give the first `size` cards, of which `penalties` must be penalty cards."""
     return Hand(hand.mask & (1 << size) - 1, hand.ranks & (1 << 2 * penalties) - 1, size, penalties)
 
 
@@ -72,7 +72,7 @@ def write(starts: Packed, column: int, both: Hand, size: int, penalties: int) ->
 
 @portable
 def read(starts: Packed, column: int) -> tuple[Hand, Hand]:
-    """The leader's hand and the other."""
+    """Read the leader's hand and the other."""
     mask = signed(starts[MASK_LOW, column]) | signed(starts[MASK_HIGH, column]) << 32
     ranks = signed(starts[RANKS, column])
     size, other_size, bits, other_bits = shape_fields(signed(starts[SHAPE, column]))
@@ -95,7 +95,7 @@ def write_row(starts: Packed, column: int, row: Cards, size: int) -> None:
 
 @kernel
 def from_rows(rows: Cards, size: int) -> Packed:
-    """Positions in which the leader has the first `size` cards."""
+    """Pack positions in which the leader has the first `size` cards."""
     starts = np.empty((FIELDS, len(rows)), np.uint32)
     for game in range(len(rows)):
         write_row(starts, game, rows[game], size)
@@ -116,7 +116,7 @@ def result_word(cards: Any, tricks: Any, winner: Any) -> Any:
 
 @portable
 def result_fields(result: Any) -> tuple[Any, Any, Any]:
-    """Cards, tricks and winner."""
+    """Unpack a result into its cards, tricks and winner."""
     return result & MAX_RESULT_CARDS, result >> 14 & 0xFFF, result >> 26
 
 

@@ -35,7 +35,7 @@ class Planes(NamedTuple):
 
 
 class HandLayout(NamedTuple):
-    """What the deals of one call share."""
+    """The deals of one call share this: where each hand begins, and their shape word."""
 
     tops: int
     shape: int
@@ -81,7 +81,7 @@ def read(starts: Packed, column: int) -> Planes:
 
 @portable
 def card_at(cards: Planes, place: int) -> Any:
-    """Its demand."""
+    """Give the demand of the card at this place."""
     return (
         cards.ones >> place & 1 | (cards.twos >> place & 1) << 1 | (cards.fours >> place & 1) << 2
     )
@@ -114,7 +114,7 @@ def from_rows(rows: Cards, layout: HandLayout) -> Packed:
 
 @portable
 def penalty_cards(stops: Packed, column: int, cards: int) -> tuple[int, int, int]:
-    """Where the penalty cards lie, and the low and high bit of each one's demand less one."""
+    """Give where the penalty cards lie, and the low and high bit of each one's demand less one."""
     ones, twos, fours = read(stops, column)
     return (ones | twos | fours) & ~(-1 << cards), ~ones, fours | ones & twos
 
@@ -134,7 +134,7 @@ def leader_size(stops: Packed, column: int) -> int:
 
 @kernel
 def hand_over(stops: Packed, cards: int, most_penalties: int) -> Packed:
-    """The positions at which two were left, for the two-player kernel.
+    """Pack the positions at which two were left, for the two-player kernel.
 
     Where a game is over the leader holds every card, so that kernel has nothing to play.
     """
@@ -162,7 +162,7 @@ def hand_over(stops: Packed, cards: int, most_penalties: int) -> Packed:
 
 @portable
 def whole_result(stops: Packed, column: int, final: int, cards: int) -> int:
-    """A game's result, given the `final` one of its last two players."""
+    """Give a game's result, from the `final` one of its last two players."""
     first = signed(stops[RESULT, column])
     if leader_size(stops, column) == cards:
         return first

@@ -41,32 +41,36 @@ _AWAY = 63
 
 
 class HandLanes(NamedTuple):
+    """This is a packed hand, with a lane for each game."""
+
     mask: Lanes
     ranks: Lanes
     size: Lanes
     rank_bits: Lanes
-    """The length of the queue, plus the `_unused_bits`."""
+    """This is the length of the queue, plus the `_unused_bits`."""
 
 
 class Pile(NamedTuple):
     mask: Lanes
     ranks: Lanes
     marked_early: Lanes
-    """`_AWAY` if the last step stopped short of the penalty card in the mask; else zero."""
+    """This is `_AWAY` if the last step stopped short of the penalty card in the mask, else zero."""
 
 
 class TwoPlayerState(NamedTuple):
+    """This is what a game keeps besides its hands and its pile."""
+
     debt: Lanes
     gap: Lanes
-    """Ordinary cards on top of the payer's hand."""
+    """This counts the ordinary cards on top of the payer's hand."""
     led: Lanes
-    """Cards that the payer played in the last step, and that are still in the hand's mask."""
+    """The payer played these cards in the last step, and they are still in the hand's mask."""
     score: Lanes
     ending: Lanes
-    """The score when the game ended, or zero. After that the lane runs on harmlessly."""
+    """This is the score when the game ended, or zero. After that the lane runs on harmlessly."""
     deck_size: Lanes
     deck_bits: Lanes
-    """Both hands' `rank_bits` together, when the pile is empty."""
+    """This is both hands' `rank_bits` together, when the pile is empty."""
 
 
 class TwoPlayers(VectorKernel):
@@ -75,11 +79,11 @@ class TwoPlayers(VectorKernel):
     registers, rounds = (1, 12) if AVX512 else (2, 10)
 
     def _unused_bits(self, deck_bits: Lanes) -> Lanes:
-        """What lies between a pile's queue and its place under a hand, beside the other hand's."""
+        """Count the bits between a pile's queue and its place under a hand, beside the other's."""
         return deck_bits & 0 if self.rules.last_card_first else -deck_bits + 32
 
     def begin(self, start: Sequence[Lanes]) -> Sequence[Lanes]:
-        """A game in which player 2 has just paid a debt of nothing, so that player 1 leads."""
+        """Begin as if player 2 had just paid a debt of nothing, so that player 1 leads."""
         low, high, ranks, shape = start
         size, other_size, bits, other_bits = shape_fields(shape)
         mask, zero, unused = low.widen(high), low & 0, self._unused_bits(bits + other_bits)
@@ -153,7 +157,7 @@ class TwoPlayers(VectorKernel):
     def _under_hand(
         self, pile: Pile, payer: HandLanes, creditor: HandLanes, play: TwoPlayerState, unpaid: Lanes
     ) -> tuple[Lanes, Lanes]:
-        """The pile's mask, if it is won, and its ranks, moved to the creditor's last places."""
+        """Give the pile's mask, if won, and its ranks, moved to the creditor's last places."""
         if self.rules.last_card_first:
             shift = unpaid.choose(_AWAY, creditor.size + play.debt - 1)
             return pile.mask << shift.widen(), pile.ranks << creditor.rank_bits
@@ -161,7 +165,7 @@ class TwoPlayers(VectorKernel):
         return pile.mask >> shift.widen(), pile.ranks >> payer.rank_bits
 
     def _laid_on(self, pile: Pile, played: Lanes, rank: Lanes, hit: Lanes, unpaid: Lanes) -> Pile:
-        """The pile after the payer's cards. Ordinary cards before its first need no place."""
+        """Give the pile after the payer's cards. Ordinary cards before its first need no place."""
         shift = unpaid.choose(played | pile.marked_early, _AWAY).widen()
         if self.rules.last_card_first:
             mask, ranks = pile.mask << shift | 1 << 1, unpaid.choose(pile.ranks << 2, 0) | rank

@@ -14,7 +14,7 @@ from beggar.strategies.base import State
 MAX_CYCLES = 12_000
 _IN_CELL = 4
 _PATIENCE = 2000
-"""Tries after which a cell's share has fallen to a quarter."""
+"""After this many tries, a cell's share has fallen to a quarter."""
 _FAMILIES = 14
 _PREFERENCES = (
     (3, 5, -3, 0, False),  # big and even
@@ -22,9 +22,9 @@ _PREFERENCES = (
     (3, 5, -3, 0, True),  # big and even, in each family
     (3, 3, 0, 12, False),  # long
 )
-"""Four ways to favour cycles, which get equal time. Each gives eighths of a doubling for a card, a
-penalty card, a card of unevenness and a doubling of the period, and says whether all families
-share alike. Cycles with the same shortest leading hand tend to be of one family."""
+"""These four ways to favour cycles get equal time. Each gives eighths of a doubling for a card, a
+penalty card, a card of unevenness and a doubling of the period, and says whether all families share
+alike. Cycles with the same shortest leading hand tend to be of one family."""
 
 Shares = NDArray[np.float64]
 
@@ -36,7 +36,7 @@ def new_archive(rows: Cards, counts: Counts) -> State:
 
 
 def _laps(counts: Counts) -> Counts:
-    """The binary logarithm of the passes through the deck that a period takes."""
+    """Give the binary logarithm of the passes through the deck that a period takes."""
     passes = counts[:, PERIOD_CARDS] // counts[:, :-FACTS].sum(axis=1)
     laps: Counts = np.frexp(passes)[1].astype(np.int64)
     return laps
@@ -52,7 +52,7 @@ def _cells(rows: Cards, counts: Counts) -> Counts:
 
 
 def _promise(rows: Cards, counts: Counts) -> list[Shares]:
-    """How each preference would share its attention among these cycles."""
+    """Give how each preference would share its attention among these cycles."""
     sizes = counts[:, :-FACTS].sum(axis=1)
     features = np.array((sizes, (rows > 0).sum(axis=1), counts[:, UNEVEN], _laps(counts)))
     shares = []
@@ -70,7 +70,7 @@ def _normalised(weights: Shares) -> Shares:
 
 
 def add(archive: State, rows: Cards, counts: Counts, games: int) -> State:
-    """The archive after `games` more tries found these cycles. The newest take a cell's places."""
+    """Give the archive after `games` more tries found these cycles. The newest fill a cell."""
     odds = np.diff(archive["odds"], prepend=0)
     tries = archive["tries"] + odds * (games * _IN_CELL) // max(odds.sum(), 1)
     rows = np.concatenate((rows, archive["rows"]))

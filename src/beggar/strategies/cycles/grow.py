@@ -52,9 +52,9 @@ class Grow(Strategy):
     round_tasks: ClassVar[int] = _ROUND
 
     around: str | None = None
-    """A game or cycle to explore around, instead of starting from nothing."""
+    """The search explores around this game or cycle, instead of starting from nothing."""
     stay: int = 2
-    """How many players are in the cycle. Any others go out on the way to it."""
+    """This many players are in the cycle. Any others go out on the way to it."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "stay", get_count(self.stay, "stay", MAX_PLAYERS, least=2))
@@ -70,7 +70,7 @@ class Grow(Strategy):
         return archive.new_archive(*self._entries(quest, self._given(quest)))
 
     def _given(self, quest: Quest) -> list[Deal]:
-        """Positions of the given game at which just the right number of players are in."""
+        """Give the positions of the game `around` at which just `stay` players are in."""
         if self.around is None:
             return []
         game, deck = play(Deal.of(self.around), quest.rules), quest.rules.deck
@@ -100,7 +100,10 @@ class Grow(Strategy):
         return rows[kept], counts[kept]
 
     def solver_problems(self, quest: Quest, task: int) -> list[Problem]:
-        """Later, half of each round goes to the solver, for as long as its problems last."""
+        """Give a task's problems for the solver, or none if it grows or shuffles instead.
+
+        After the first rounds, half of each round goes to the solver while its problems last.
+        """
         round_, slot = divmod(task, _ROUND)
         solvable = self.stay == 2 and not quest.rules.payer_leads
         if self.around or not solvable or round_ < _FIRST_ROUNDS or slot >= _ROUND // 2:
@@ -117,7 +120,7 @@ class Grow(Strategy):
         return _SHORT_TASK if task < _FIRST_ROUNDS * _ROUND else _LONG_TASK
 
     def task_games(self, quest: Quest, task: int) -> int:
-        """A problem counts as one game."""
+        """Give the games in a task, counting a problem as one game."""
         growing = self.growing_games(task)
         shuffling = unit_of_games(quest.rules.deck, self.stay) * growing // _SHORT_TASK
         return len(self.solver_problems(quest, task)) or (
@@ -168,7 +171,7 @@ class Grow(Strategy):
         return rows[:found].copy(), counts[:found].copy()
 
     def candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
-        """Each cycle of the whole deck, as an equal deal if one is found."""
+        """Give a task's finds: each cycle of the whole deck, as an equal deal if one is found."""
         rules = quest.rules
         periods = counts[:, PERIOD_TRICKS if quest.by == "tricks" else PERIOD_CARDS]
         whole = np.flatnonzero((counts[:, :-FACTS].sum(axis=1) == rules.deck.size) & (periods > 0))

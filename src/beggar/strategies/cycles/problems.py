@@ -18,19 +18,22 @@ from beggar.kernels.rules import kernel_rules
 _STEPS_IN_BIT = 16
 _MOST_ANSWERS = 16
 _STEPS_IN_TASK = 48_000_000
-"""A second or two, so that stopping and saving stay prompt."""
+"""This many steps take a second or two, so that stopping and saving stay prompt."""
 
 
 class Problem(NamedTuple):
     hands: tuple[int, ...]
     swaps: tuple[int, ...]
-    """For each table, 1 if its leader's piles go to the next table's other seat."""
+    """Each table has 1 here if its leader's piles go to the next table's other seat."""
     most_apart: int
     most_bits: int
 
 
 def _one_pass(totals: range, slack: int, bits: int) -> Iterator[list[Problem]]:
-    """Such a cycle nearly always has a moment when the two small hands are much alike."""
+    """Pose problems for cycles of one pass through the deck.
+
+    Such a cycle nearly always has a moment when the two small hands are much alike.
+    """
     for total in totals:
         for hand in sorted(range(-abs(total), abs(total) + 1), key=lambda n: abs(2 * n - total)):
             if abs(2 * hand - total) <= abs(total) // 3 + 1:
@@ -52,7 +55,7 @@ def _two_passes(apart: int, bits: int, in_task: int) -> Iterator[list[Problem]]:
 
 @cache
 def problem_tasks(last_card_first: bool) -> list[list[Problem]]:
-    """A turned pile makes problems far slower, so it gets only the first kind."""
+    """List each task's problems. A turned pile is far slower, so it gets only the first kind."""
     cheapest = list(_one_pass(range(17), slack=0, bits=20))
     if last_card_first:
         return cheapest
@@ -66,7 +69,7 @@ def problem_tasks(last_card_first: bool) -> list[list[Problem]]:
 
 
 def answers(task: list[Problem], count: int, rules: Rules) -> list[Deal]:
-    """Positions of the whole deck that loop, from the first `count` problems of a task."""
+    """Find positions of the whole deck that loop, from the first `count` problems of a task."""
     positions = []
     for one in task[:count]:
         check_abandoned()

@@ -25,10 +25,10 @@ from beggar.strategies.cycles.problems import Problem
 from beggar.strategies.seating.table import Tree, deals_of, grow_tree, seat
 
 _BREEDING = 6
-"""How many tasks of a round breed, once there are parents."""
+"""This many tasks of a round breed, once there are parents."""
 _TRIES = 8000
 _MOST_CYCLES, _MOST_POSITIONS, _ROOM = 96, 40_000, 3000
-"""For one beam; the last is for the ancestors of one cycle."""
+"""The first two limit one beam, and the last limits the ancestors of one cycle."""
 _FAVOURITES, _NEWCOMERS = 2, 6
 _REMEMBERED = 8192
 
@@ -58,7 +58,7 @@ class Breed(Grow):
         return _TRIES
 
     def candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
-        """A cycle that has just grown is seated in the next round."""
+        """Report each whole-deck cycle as it is. One that has just grown is seated next round."""
         rows, counts = _whole(rows, counts)
         return [_as_cycle(quest, *cycle) for cycle in zip(rows, counts, strict=True)]
 
@@ -102,7 +102,7 @@ def _as_cycle(quest: Quest, row: Cards, facts: Counts) -> Candidate:
 def _untried_cycles(
     quest: Quest, state: State, task: int, games: int
 ) -> list[tuple[Cards, Counts, Tree]]:
-    """Some parents themselves, then what loops of `games` variants with a card swapped or moved."""
+    """Give some parents, then the cycles among `games` variants with a card swapped or moved."""
     rules, parents = quest.rules, np.arange(len(state["parents"]))
     own = parents[task % Breed.round_tasks :: _BREEDING]
     parents = np.append(own, np.resize(parents, games))

@@ -15,12 +15,12 @@ from beggar.kernels.seating.shortlist import NONE
 from beggar.strategies.base import Candidate, Quest
 
 _FOLLOWED, _NARROWEST, _WIDEST = 24_000, 1000, 4000
-"""Positions that a beam follows in all, and the bounds of that for each number of players."""
+"""A beam follows this many positions in all, within these bounds for each number of players."""
 _CARDS_IN_TRICK = 7
 
 
 class Tree(NamedTuple):
-    """Positions that all lead into one game, with nobody going out on the way."""
+    """These positions all lead into one game, with nobody going out on the way."""
 
     rows: Cards
     sizes: Counts
@@ -39,7 +39,7 @@ def grow_tree(rows: Cards, counts: Counts, given: int, rules: Rules, by: str) ->
 
 
 def tree_behind(position: Deal, length: int, rules: Rules, by: str, room: int) -> Tree:
-    """Up to `room` ancestors of a position from which the game lasts `length`, the nearest ones."""
+    """Find the nearest `room` ancestors, at most, of a position whose game lasts `length`."""
     rows = np.zeros((room, rules.deck.size), np.uint8)
     counts = np.zeros((room, position.players + DISTANCES), np.int64)
     rows[0], counts[0] = to_row(position.cards), [*map(len, position.hands), length, length]
@@ -47,14 +47,17 @@ def tree_behind(position: Deal, length: int, rules: Rules, by: str, room: int) -
 
 
 def _length_in_bit(quest: Quest) -> int:
-    """Games are half as common for each 140 cards or so, which grows as the square of the deck."""
+    """Give the extra length that makes a game half as common, or 0 if the goal ignores length.
+
+    That is 140 cards or so, and grows as the square of the deck.
+    """
     cards = quest.rules.deck.size**2 // 19
     length = max(cards // _CARDS_IN_TRICK if quest.by == "tricks" else cards, 1)
     return length if quest.goal.hunts_the_tail else 0
 
 
 def seat(quest: Quest, trees: Sequence[Tree], effort: int = 1) -> beam.Seated:
-    """One beam for all the trees. For each unit of `effort` it takes about a fifth of a second."""
+    """Run one beam for all the trees. Each unit of `effort` takes about a fifth of a second."""
     rules, games = quest.rules, np.repeat(np.arange(len(trees)), [len(t.rows) for t in trees])
     rows, sizes, lengths = map(np.concatenate, zip(*trees, strict=True))
     width = min(max(_FOLLOWED // quest.players, _NARROWEST), _WIDEST) * effort
@@ -71,7 +74,7 @@ def seat(quest: Quest, trees: Sequence[Tree], effort: int = 1) -> beam.Seated:
 
 
 def deals_of(quest: Quest, seated: beam.Seated) -> dict[int, Candidate]:
-    """By the number of the tree, for those that led to a deal."""
+    """Give the deal of each tree that led to one, by the number of the tree."""
     return {
         nth: Candidate(to_deal(seated.rows[nth], quest.hand_sizes), length)
         for nth, length in enumerate(seated.lengths.tolist())
