@@ -13,7 +13,7 @@ import numpy as np
 
 from beggar import BeggarError, Harvest, Quest, search, simulate
 from beggar.backends import cuda
-from beggar.backends.base import Bar
+from beggar.backends.base import Selection
 from beggar.backends.cpu import Cpu
 from beggar.game.rules import STANDARD
 from beggar.kernels.backward.packed_walk import line_lengths
@@ -21,7 +21,7 @@ from beggar.kernels.gpu.device import Listed
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.vector.packed import result_word
 from beggar.results.distribution import fit_decay
-from beggar.strategies.base import Share
+from beggar.strategies.base import Task
 from beggar.strategies.both_ways import BothWays
 
 RATE = 3e9
@@ -37,27 +37,31 @@ class InstantDevice:
 
     def __init__(self, launch, bar):
         deals, first = STRATEGY.deals(QUEST), launch * cuda.LAUNCH
-        self.shares = [Share(launch * TASKS + task, TASK) for task in range(TASKS)]
-        sifted = Cpu().sift(deals, first, cuda.LAUNCH, Bar("longest", "cards", bar, 0, TASK))
-        lines = line_lengths(deals.starts(sifted.indices), kernel_rules(STANDARD), False)
-        self.reach, self.tails = sifted.lengths + lines, sifted.tails
-        self.listed = Listed(sifted.indices - first, result_word(sifted.lengths, 0, 1))
+        self.tasks = [Task(launch * TASKS + task, TASK) for task in range(TASKS)]
+        selected = Cpu().select(
+            deals, first, cuda.LAUNCH, Selection(QUEST.goal, "cards", -bar, 0, TASK)
+        )
+        lines = line_lengths(deals.starts(selected.indices), kernel_rules(STANDARD), False)
+        self.reach, self.overshoots = selected.lengths + lines, selected.overshoots
+        self.listed = Listed(selected.indices - first, result_word(selected.lengths, 0, 1))
 
     def play(self, *_):
         pass
 
-    def sift(self, by, least, early, task_games, floor):
-        places, results = (column[self.reach > floor] for column in self.listed)
-        return self.tails.copy(), Listed(places, results.astype(np.uint32))
+    def select(self, by, least, early, task_games, to_beat):
+        places, results = (column[self.reach > to_beat] for column in self.listed)
+        return self.overshoots.copy(), Listed(places, results.astype(np.uint32))
 
 
-def follow_up(devices, state, floor):
-    """CPU seconds for one launch, and the lengths of the finds over the floor."""
+def follow_up(devices, state, to_beat):
+    """CPU seconds for one launch, and the lengths of the finds over `to_beat`."""
     started, found = time.process_time(), []
     for device in devices:
         with patch.object(cuda, "get_device", lambda device=device: device):
-            harvests = STRATEGY.work_through(QUEST, state, device.shares, floor)
-        found += [c.length for harvest in harvests for c in harvest.candidates if c.length > floor]
+            harvests = STRATEGY.work_through(QUEST, state, device.tasks, to_beat)
+        found += [
+            c.length for harvest in harvests for c in harvest.candidates if c.length > to_beat
+        ]
     return (time.process_time() - started) / len(devices), sorted(found, reverse=True)
 
 
@@ -66,8 +70,8 @@ class FindsNothing(BothWays):
     def tasks_at_once(self, quest):
         return TASKS
 
-    def work_through(self, quest, state, shares, floor=-1):
-        return [Harvest([]) for _ in shares]
+    def work_through(self, quest, state, tasks, to_beat=-1):
+        return [Harvest([]) for _ in tasks]
 
 
 def merging_seconds(launches=2000):
@@ -87,15 +91,17 @@ def host_share(launches):
     last = everything[QUEST.keep - 1]
     decay = fit_decay(QUEST.keep, sum(everything[: QUEST.keep]) - QUEST.keep * last)
     for age, seconds in {"0.1 s": 0.1, "1 s": 1, "10 s": 10, "1 hour": 3600}.items():
-        floor = round(last + decay * math.log(RATE * seconds / (launches * cuda.LAUNCH)))
-        rows[f"after {age}"] = floor, *min(follow_up(devices, state, floor) for _ in range(3))
-    print(f"{'search':20}{'floor':>7}{'ms a launch':>13}{'cores':>8}{'finds':>7}{'lost':>6}")
-    for name, (floor, cost, found) in rows.items():
+        to_beat = round(last + decay * math.log(RATE * seconds / (launches * cuda.LAUNCH)))
+        rows[f"after {age}"] = to_beat, *min(follow_up(devices, state, to_beat) for _ in range(3))
+    print(f"{'search':20}{'to beat':>7}{'ms a launch':>13}{'cores':>8}{'finds':>7}{'lost':>6}")
+    for name, (to_beat, cost, found) in rows.items():
         lost, cores = (
-            sum(n > floor for n in everything) - len(found),
+            sum(n > to_beat for n in everything) - len(found),
             (cost + merging) * RATE / cuda.LAUNCH,
         )
-        print(f"{name:20}{floor:7}{(cost + merging) * 1e3:13.2f}{cores:8.2f}{len(found):7}{lost:6}")
+        print(
+            f"{name:20}{to_beat:7}{(cost + merging) * 1e3:13.2f}{cores:8.2f}{len(found):7}{lost:6}"
+        )
 
 
 def device_rates():

@@ -148,7 +148,7 @@ def whole_commands():
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--against", default="305a19a", metavar="COMMIT")
+    parser.add_argument("--against", default="aa03e93", metavar="COMMIT")
     given = parser.parse_args()
 
     features = binding.get_host_cpu_features()

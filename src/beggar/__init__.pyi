@@ -5,7 +5,9 @@ from .game.deal import Deal as Deal
 from .game.engine import Game as Game
 from .game.rules import Deck as Deck
 from .game.rules import Rules as Rules
-from .jobs.enumerate import enumerate_deals as enumerate_deals
+from .jobs.ancestors import ancestors as ancestors
+from .jobs.measure.enumerate import enumerate_deals as enumerate_deals
+from .jobs.measure.simulate import simulate as simulate
 from .jobs.play import merging_deals as merging_deals
 from .jobs.play import parse_deal as parse_deal
 from .jobs.play import period_told_apart as period_told_apart
@@ -14,12 +16,13 @@ from .jobs.play import predecessors as predecessors
 from .jobs.play import shuffled as shuffled
 from .jobs.play_many import play_many as play_many
 from .jobs.play_many import shuffled_many as shuffled_many
+from .jobs.records import records as records
 from .jobs.search import search as search
-from .jobs.simulate import simulate as simulate
+from .jobs.verify import verify as verify
+from .quest import Quest as Quest
 from .results.distribution import Distribution as Distribution
 from .results.search_result import SearchResult as SearchResult
 from .results.tables import to_pandas as to_pandas
 from .strategies.base import Candidate as Candidate
 from .strategies.base import Harvest as Harvest
-from .strategies.base import Quest as Quest
 from .strategies.base import Strategy as Strategy

@@ -2,11 +2,14 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from decimal import Decimal
 from typing import Any
 
 from beggar.errors import BeggarError, quoted
+
+Stop = Callable[[], bool]
+"""A long job asks this often, and ends once it says yes."""
 
 MAX_GAMES = 10**18
 _POWERS = {"": 0, "k": 3, "m": 6, "g": 9, "b": 9, "t": 12}
@@ -14,7 +17,7 @@ _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 def whole_number(value: Any) -> int | None:
-    """A number of any type if it is whole, or text such as 5000, 1,000,000, 1e9 or 10M."""
+    """Read a number of any type if it is whole, or text such as 5000, 1,000,000, 1e9 or 10M."""
     if isinstance(value, str):
         text = value.strip().lower()
         if re.fullmatch(r"[0-9]{1,3}([,_ ][0-9]{3})+", text):
@@ -42,7 +45,7 @@ def get_count(value: object, what: str, limit: int = MAX_GAMES, least: int = 1) 
 
 
 def real_number(value: Any) -> float:
-    """Not a number if it is none, which then fails any test of its range."""
+    """Give NaN for what is no number, which then fails any test of its range."""
     try:
         return float(value)
     except (TypeError, ValueError, OverflowError):
@@ -50,7 +53,7 @@ def real_number(value: Any) -> float:
 
 
 def get_seconds(value: object) -> float:
-    """Seconds, or text with minutes, hours or days: 30, 10m, 2h, 7d."""
+    """Read seconds, or text with minutes, hours or days: 30, 10m, 2h, 7d."""
     seconds = real_number(value)
     if isinstance(value, str):
         match = re.fullmatch(r"([0-9.e]{1,24}) ?([smhd]?)", value.strip().lower())
@@ -60,12 +63,20 @@ def get_seconds(value: object) -> float:
     return seconds
 
 
+def get_time_allowed(seconds: object) -> float:
+    return math.inf if seconds is None else get_seconds(seconds)
+
+
 def get_choice(value: object, choices: Collection[str], refusal: str) -> str:
-    """One of some names, in any case. `refusal` starts the message for any other."""
+    """Read one of some names, in any case. `refusal` starts the message for any other."""
     name = str(value).strip().lower()
     if name not in choices:
         raise BeggarError(f"{refusal} {quoted(value)}: choose {', '.join(choices)}")
     return name
+
+
+def never() -> bool:
+    return False
 
 
 def check_callbacks(progress: object, stop: object) -> None:

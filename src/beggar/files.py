@@ -23,8 +23,12 @@ def get_path(file: object) -> Path:
 
 
 def is_database(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
+    """Tell whether this is an SQLite file. Whoever reads one that cannot be read will say why."""
+    with suppress(OSError):
+        if path.is_file():  # Looking into a pipe would take its first bytes away.
+            with path.open("rb") as file:
+                return file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
+    return False
 
 
 def check_output(path: Path, suffixes: Collection[str] = ()) -> None:
@@ -33,7 +37,7 @@ def check_output(path: Path, suffixes: Collection[str] = ()) -> None:
     if suffixes and path.suffix.lower() not in suffixes:
         raise BeggarError(f"cannot tell the format of {name}: end it in {', '.join(suffixes)}")
     check_writable(path)
-    if os.access(path, os.R_OK) and is_database(path):
+    if is_database(path):
         raise BeggarError(f"that would overwrite the store {name}: name another file")
 
 
@@ -88,7 +92,7 @@ def write_file(path: Path, content: bytes | str) -> None:
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    """Write a table as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(header)

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from beggar import BeggarError, __version__, enumerate_deals, search, simulate
-from beggar.backends.base import never
+from beggar.arguments import never
 from beggar.backends.cluster import Cluster
 from beggar.results.store import Store
 from tests.released.record import untimed
@@ -246,7 +246,7 @@ def test_a_lost_scheduler_ends_in_one_line_and_a_store_that_resumes(how, command
 
 def test_a_silent_scheduler_counts_as_lost_and_the_last_work_is_saved(tmp_path, monkeypatch):
     path, deck, seen = tmp_path / "all.db", "J=2,Q=2,K=2,-=15", []
-    monkeypatch.setattr("beggar.jobs.saving.SAVE_EVERY", 1e9)
+    monkeypatch.setattr("beggar.results.saver.SAVE_EVERY", 1e9)
     with cluster(workers=1) as processes, processes.client() as client:
 
         def freeze(done):

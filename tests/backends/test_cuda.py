@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from beggar import BeggarError, Deal, Deck, Quest, play, shuffled
-from beggar.backends.base import Bar
+from beggar.backends.base import Selection
 from beggar.backends.cpu import Cpu
 from beggar.backends.cuda import Cuda, get_device
+from beggar.game.goals import Goal
 from beggar.game.rules import CAMICIA, FULL_DECK, KINGPLAYER, STANDARD, get_rules
 from beggar.kernels.arrays import to_row
 from beggar.kernels.dealing import paired
@@ -26,7 +27,7 @@ from beggar.kernels.vector.burst import NEW_GAME
 from beggar.kernels.vector.two_players import TwoPlayers
 from beggar.strategies import streaming
 from beggar.strategies.backward import Backward
-from beggar.strategies.base import Share
+from beggar.strategies.base import Task
 from tests.support.games import CAMICIA_LOOP, CASELLA, RECORD
 from tests.support.gpus import compiled_burst, gpu_process, needs_cuda
 
@@ -151,7 +152,8 @@ HUGE = get_rules(deck="J=3,Q=3,K=3,A=2,-=33")
 def test_tallies_equal_those_of_the_cpu(on_gpu, deals, first, games):
     for counting in (Counting(), Counting("tricks", odds=True)):
         expected = Cpu().tally(deals, counting, first, games)
-        assert on_gpu(Cuda().tally, deals, counting, first, games).to_json() == expected.to_json()
+        tally = on_gpu(Cuda().tally, deals, counting, first, games)
+        np.testing.assert_equal(vars(tally), vars(expected))
 
 
 def test_the_tallies_above_reach_the_limits():
@@ -162,13 +164,15 @@ def test_the_tallies_above_reach_the_limits():
 @needs_cuda
 @pytest.mark.parametrize(("by", "rules"), [("cards", STANDARD), ("tricks", KINGPLAYER)])
 @pytest.mark.parametrize("kind", [Shuffled, Paired])
-def test_sifting_across_the_end_of_a_pool(on_gpu, kind, by, rules):
+def test_selecting_across_the_end_of_a_pool(on_gpu, kind, by, rules):
     deals, first = kind(rules, 2, 11), 3 * paired.DEALS_IN_POOL - 40
     lengths = np.sort(getattr(deals.play(first, 80), by))
-    bar = Bar("longest", by, -int(lengths[-40]), first + 5, task_games=30, floor=int(lengths[-8]))
-    expected = Cpu().sift(deals, first, 80, bar)
-    assert 7 <= len(expected.indices) < 40 <= expected.tails[:, 0].sum()
-    assert all(map(np.array_equal, on_gpu(Cuda().sift, deals, first, 80, bar), expected))
+    selection = Selection(
+        Goal.LONGEST, by, int(lengths[-40]), first + 5, 30, to_beat=int(lengths[-8])
+    )
+    expected = Cpu().select(deals, first, 80, selection)
+    assert 7 <= len(expected.indices) < 40 <= expected.overshoots[:, 0].sum()
+    assert all(map(np.array_equal, on_gpu(Cuda().select, deals, first, 80, selection), expected))
 
 
 @dataclass(frozen=True)
@@ -182,10 +186,10 @@ def test_one_launch_gives_each_task_the_harvest_of_the_cpu(on_gpu):
     """The tasks straddle the end of the early games, hold loops, and end with a part of one."""
     strategy, quest = SmallTasks(), Quest("longest", get_rules(deck="J=3,-=11"), 2, "cards", 3, 2)
     first, state = streaming._EARLY_GAMES // 64 - 1, {"bar": -40}
-    shares = [*(Share(task, 64) for task in range(first, first + 4)), Share(first + 4, 1)]
-    expected = [strategy.work(quest, state, *share) for share in shares]
+    tasks = [*(Task(task, 64) for task in range(first, first + 4)), Task(first + 4, 1)]
+    expected = [strategy.work(quest, state, *share) for share in tasks]
     assert any(found.length is None for harvest in expected for found in harvest.candidates)
-    assert on_gpu(strategy.work_through, replace(quest, backend="cuda"), state, shares) == expected
+    assert on_gpu(strategy.work_through, replace(quest, backend="cuda"), state, tasks) == expected
 
 
 @pytest.mark.parametrize(

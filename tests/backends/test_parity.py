@@ -88,8 +88,8 @@ def test_leaving_short_games_on_the_workers_changes_nothing(monkeypatch):
     offer = Rankings.offer
     monkeypatch.setattr(Rankings, "offer", lambda *given: offered.append(offer(*given)))
     results = []
-    for seconds in (1e9, -1):  # how often the floor rises
-        monkeypatch.setattr("beggar.jobs.saving.REPORT_EVERY", seconds)
+    for seconds in (1e9, -1):  # how often the length to beat rises
+        monkeypatch.setattr("beggar.jobs.runner.REPORT_EVERY", seconds)
         offered.clear()
         results.append((untimed(job().to_json()), len(offered)))
     (never, many), (always, few) = results

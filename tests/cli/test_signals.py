@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals"
 PATIENCE = 120
 DATE = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d"
 SEARCH = ("search", "longest", "--strategy", "genetic", "--keep", 3, "--seed", 1, "--json")
-QUICK_HEART = "import beggar.cli.waiting as w; w.HEARTBEAT = 0.05"
+QUICK_HEART = "import beggar.cli.progress as w; w.HEARTBEAT = 0.05"
 # From the fourth on, tasks last an hour and never ask whether they are still wanted.
 STUCK = """
 import time, beggar.strategies.genetic as g
@@ -67,7 +67,7 @@ def test_a_signal_ends_a_search_whose_task_never_would(name, tmp_path):
         code, result = after(process, name)
     expected = search("longest", strategy="genetic", keep=3, seed=1, games=result["games"])
     assert (code, result["found"]) == (0, expected.to_json()["found"])
-    assert Store.for_reading(store).runs()[0].finds == list(expected.finds)
+    assert Store.for_reading(store).runs()[0].finds == expected.finds
 
 
 def test_abandoned_work_does_not_keep_a_program_alive():
@@ -122,7 +122,7 @@ def test_the_live_view_and_a_terminal_that_closes():
 
 
 def test_a_log_has_each_new_best_and_a_heartbeat(beggar, monkeypatch):
-    monkeypatch.setattr("beggar.cli.waiting.HEARTBEAT", 0.001)
+    monkeypatch.setattr("beggar.cli.progress.HEARTBEAT", 0.001)
     run = beggar(*SEARCH, "--games", 100_000)
     logged = re.findall(rf"^{DATE} Best so far: (\S+) ([\d,]+) cards", run.err, re.MULTILINE)
     bests = sorted({point["best"] for point in run.json["history"]})

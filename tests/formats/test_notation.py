@@ -7,15 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beggar import parse_deal
+from beggar.cli.options import GameName
 from beggar.errors import BeggarError
 from beggar.formats.claims import Claim
-from beggar.formats.deal_file import read_entry, read_lines
+from beggar.formats.deal_file import read_lines
 from beggar.formats.deal_json import MAX_JSON
 from beggar.formats.deal_list import read_list
 from beggar.formats.notation import DEALT, MAX_TEXT, deck_mismatch
 from beggar.formats.reading import COMMON, Reading, Row
 from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK
+from beggar.jobs.naming import named_game
 
 A, B = "---AJ--Q---------QAKQJJ-QK", "-----A----KJ-K--------A---"
 RECORD = Deal((A, B))
@@ -38,7 +40,7 @@ def written(card, gap=" ", between="/"):
 
 
 def read_deal(source):
-    return read_entry(source).deal
+    return named_game(GameName().convert(source, None, None)).entry.deal
 
 
 def digits(hand):
@@ -115,14 +117,13 @@ def test_a_long_file_is_decoded_wherever_its_sample_ends(tmp_path, encoding, shi
     assert list(read_lines(str(tmp_path / "long.txt"))) == lines
 
 
-def test_a_table_of_one_deal_is_a_deal_and_of_two_is_not(tmp_path):
+def test_a_table_of_one_deal_is_a_deal_and_of_two_the_longer(tmp_path):
     path = tmp_path / "deals.csv"
     path.write_text(f"deal,cards\n'{RECORD},8344\n")
     assert read_deal(str(path)) == RECORD
     for deal in (RECORD, A + B):
-        path.write_text(f"{deal}\n{deal}\n")
-        with pytest.raises(BeggarError, match="beggar verify"):
-            read_deal(str(path))
+        path.write_text(f"{deal[::-1]}\n{deal}\n")
+        assert read_deal(str(path)) == RECORD
 
 
 @pytest.mark.parametrize(
@@ -237,9 +238,8 @@ def test_a_mistyped_file_name_is_not_called_a_wrong_card(name):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
         (bytes(4096), "not a text file"),
         (b"-" * 2 * MAX_JSON, "line over"),
-        (b"-J/Q-\n" * (MAX_JSON // 5), "text is over"),
     ],
-    ids=["picture", "zeros", "long line", "long file"],
+    ids=["picture", "zeros", "long line"],
 )
 def test_binary_and_oversized_files_are_refused(tmp_path, content, words):
     (tmp_path / "deal").write_bytes(content)

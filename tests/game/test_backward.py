@@ -77,7 +77,7 @@ def test_a_finished_games_ancestors_come_longest_first(beggar):
     assert beggar("ancestors", RECORD, "--one-trick").out == ""
     game = play(shuffled(1))
     listed = beggar("ancestors", game.deal, "--json").json["deals"]
-    assert game.to_json() in listed
+    assert str(game.deal) in [found["deal"] for found in listed]
     assert listed[0]["cards"] == max(found["cards"] for found in listed) > game.cards
 
 

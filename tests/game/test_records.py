@@ -8,17 +8,10 @@ import pytest
 
 from beggar import Quest, merging_deals, play, shuffled
 from beggar.game.backward import identity
-from beggar.game.goals import length_of
-from beggar.game.records import (
-    OWN,
-    PUBLISHED,
-    REGISTER,
-    published_as,
-    rank_of,
-    record_to_beat,
-    records_for,
-)
+from beggar.game.goals import Goal, length_of
+from beggar.game.records import OWN, PUBLISHED, REGISTER
 from beggar.game.rules import CAMICIA, KINGPLAYER, STANDARD
+from beggar.game.standing import published_as, published_record, records_for, standing_of
 from beggar.strategies.backward import Backward
 from beggar.strategies.both_ways import BothWays
 from tests.support.games import CASELLA, LONG_SHORTEST, RECORD
@@ -47,7 +40,7 @@ def test_the_whole_register_replays_as_noted():
             assert record.identity == str(identity(game))
 
 
-@pytest.mark.parametrize("goal", ["shortest", "longest", "infinite"])
+@pytest.mark.parametrize("goal", Goal)
 def test_every_table_has_its_game(goal):
     assert all(records_for(goal, STANDARD, players) for players in range(2, 53))
 
@@ -79,16 +72,20 @@ def test_the_last_task_of_a_long_hunt_finds_its_game_again(strategy):
 
 def test_where_a_game_would_rank():
     record = play(RECORD)
-    assert [rank_of(replace(record, cards=cards)) for cards in (9000, 8344, 8343)] == [1, 1, 2]
-    assert rank_of(play(RECORD, replace(STANDARD, name="ours"))) == 1
+    assert [standing_of(replace(record, cards=cards)).rank for cards in (9000, 8344, 8343)] == [
+        1,
+        1,
+        2,
+    ]
+    assert standing_of(play(RECORD, replace(STANDARD, name="ours"))).rank == 1
     unequal = play(record.last_position)
     for game in (play(shuffled(1)), play(CASELLA), replace(unequal, cards=9000)):
-        assert rank_of(game) is None
+        assert standing_of(game).rank is None
 
 
 def test_a_record_holds_only_under_its_own_rules():
-    assert record_to_beat("longest", KINGPLAYER, 2) == 3110
-    assert record_to_beat("longest", STANDARD, 3) is None  # ours are not published
+    assert published_record(Goal.LONGEST, KINGPLAYER, 2) == 3110
+    assert published_record(Goal.LONGEST, STANDARD, 3) is None  # ours are not published
     under_other_rules = replace(play(RECORD), rules=replace(STANDARD, payer_leads=True))
     assert published_as(under_other_rules) is None
 

@@ -97,7 +97,7 @@ def test_loops_are_grouped_by_cycle(beggar):
     assert {cycle["cycle"]: cycle["deals"] for cycle in result["cycles"]} == sizes
     assert 1 < len(sizes) < len(cycles)
     for group in text.split("\n\nCycle ")[1:]:
-        heading, *lines = group.splitlines()
+        heading, *lines = group.split("\n\n")[0].splitlines()
         assert {cycles.pop(line.split()[-1]) for line in lines} == {heading.split(",")[0]}
     assert not cycles
     assert beggar("verify", "-", "--deck", "J=3,-=9", stdin=text).code == 0

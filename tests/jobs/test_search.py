@@ -18,8 +18,8 @@ from beggar import (
     search,
     simulate,
 )
-from beggar.game.records import published_as
 from beggar.game.rules import CAMICIA, STANDARD, get_rules
+from beggar.game.standing import published_as
 from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
 from beggar.strategies.registry import get_strategy
 from tests.support.games import CASELLA, RECORD
@@ -181,7 +181,7 @@ def test_a_search_says_where_it_started(beggar):
 )
 def test_what_a_strategy_finds_changes_only_with_its_version(goal, strategy, games, deal):
     result = search(goal, strategy=strategy, games=games, seed=1, keep=1)
-    assert (result.settings.version, str(result.best.deal)) == (1, deal)
+    assert (result.quest.version, str(result.best.deal)) == (1, deal)
 
 
 @pytest.mark.parametrize(

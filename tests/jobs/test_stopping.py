@@ -1,6 +1,5 @@
 """A stop waits for nothing that takes long. No test here is timed: the slow work never ends."""
 
-import os
 import threading
 import time
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ from beggar import Candidate, Harvest, Strategy, play, search, shuffled
 from beggar.backends import threads
 from beggar.kernels.abandoning import Abandoned, check_abandoned
 from beggar.kernels.jit import kernel
-from beggar.results import ranking, runs
+from beggar.results import ranking
+from beggar.results import store as stores
 
 PATIENCE = 60
 
@@ -53,8 +53,8 @@ def hunt(**given):
 
 @pytest.fixture
 def endless(monkeypatch):
-    monkeypatch.setattr("beggar.jobs.saving.GRACE", 0.1)
-    monkeypatch.setattr("beggar.jobs.saving.REPORT_EVERY", -1)
+    monkeypatch.setattr("beggar.jobs.runner.GRACE", 0.1)
+    monkeypatch.setattr("beggar.jobs.runner.REPORT_EVERY", -1)
     return Endless()
 
 
@@ -81,8 +81,8 @@ def test_the_time_runs_out_within_a_task(monkeypatch, endless):
 def test_a_stop_while_resuming_leaves_the_store_whole(monkeypatch, endless, tmp_path):
     store = tmp_path / "hunt.db"
     whole, before = hunt(games=5, store=store), store.read_bytes()
-    quick = iter([runs.replay] * 2)
-    monkeypatch.setattr(runs, "replay", lambda *a, **k: next(quick, endless)(*a, **k))
+    quick = iter([stores.replay] * 2)
+    monkeypatch.setattr(stores, "replay", lambda *a, **k: next(quick, endless)(*a, **k))
     result = hunt(store=store, stop=endless.begun.is_set)
     assert (result.games, result.found) == (5, whole.found[:2])
     assert store.read_bytes() == before
@@ -109,8 +109,6 @@ def test_abandoned_work_leaves_the_compiler():
     assert double(2) == 4
 
 
-def test_the_workers_fit_a_containers_quota(monkeypatch):
-    monkeypatch.setattr(os, "cpu_count", lambda: 64)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    monkeypatch.setattr("joblib.externals.loky.backend.context._cpu_count_cgroup", lambda _: 3)
+def test_the_workers_fit_the_cores(monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
     assert [threads.get_workers(asked) for asked in (None, 2, 48)] == [3, 2, 3]

@@ -9,7 +9,7 @@ from beggar.game.deal import Deal
 from beggar.game.engine import play
 from beggar.game.rules import KINGPLAYER, get_rules
 from beggar.game.shuffle import shuffled
-from beggar.jobs import verify
+from beggar.jobs.verify import checking, verification
 
 LONG = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"  # 8344 cards, 1164 tricks
 OLD = "-J------Q------AAA-----QQ-/K----JA-----------KQ-K-JJK"  # 7959 cards, 1122 tricks
@@ -89,9 +89,11 @@ def test_the_kernel_and_the_reference_give_the_same_report(beggar, monkeypatch):
     assert "1 deal without the full deck, first on line 82" in reference.err
 
     replayed = []
-    monkeypatch.setattr(verify, "play", lambda deal, rules: replayed.append(1) or play(deal, rules))
-    monkeypatch.setattr(verify, "KERNEL_FROM", 1)
-    monkeypatch.setattr(verify, "BATCH", 42)
+    monkeypatch.setattr(
+        checking, "play", lambda deal, rules: replayed.append(1) or play(deal, rules)
+    )
+    monkeypatch.setattr(checking, "KERNEL_FROM", 1)
+    monkeypatch.setattr(checking, "BATCH", 42)
     assert beggar("verify", "-", "--json", stdin=text).json["results"] == reference.json["results"]
     assert len(replayed) < 6
 
@@ -109,20 +111,21 @@ def test_one_odd_row_among_many_alike_is_played_as_it_is(beggar, monkeypatch, od
     text = "\n".join(["deal,cards,rules", *rows])
     reference = beggar("verify", "-", "--json", stdin=text)
     assert (reference.json["checked"], reference.json["failed"]) == (40, odd == "claim")
-    monkeypatch.setattr(verify, "KERNEL_FROM", 1)
+    monkeypatch.setattr(checking, "KERNEL_FROM", 1)
     assert beggar("verify", "-", "--json", stdin=text).json["results"] == reference.json["results"]
 
 
 def test_long_json_is_whole_and_a_long_report_is_cut(beggar, monkeypatch):
     text = "J-/--,1\n" * 30 + "J-/--\n" * 1070
     assert len(json.loads(beggar("verify", "-", "--json", stdin=text).out)["results"]) == 1100
-    monkeypatch.setattr(verify_text, "SHOWN", 2)
+    for module in (verification, verify_text):
+        monkeypatch.setattr(module, "SHOWN", 2)
     out = beggar("verify", "-", stdin=text).out
     assert out.count("Line ") == 2
     assert "28 more" in out
 
 
-def test_games_are_compared_with_the_catalogue_and_loops_grouped_by_cycle(beggar):
+def test_games_are_compared_with_the_register_and_loops_grouped_by_cycle(beggar):
     twin = next(str(deal) for deal in merging_deals(play(Deal.of(LOOP))) if str(deal) != LOOP)
     text = f"{LOOP}\n{LONG}\n{twin}\n{shuffled(1, 0)}\nJ--/-J-"
     found = beggar("verify", "-", "--json", stdin=text).json
@@ -135,22 +138,22 @@ def test_games_are_compared_with_the_catalogue_and_loops_grouped_by_cycle(beggar
     ]
     assert found["results"][2]["cycle"] == found["cycles"][0]["cycle"]
     out = beggar("verify", "-", stdin=text).out
-    assert "Line 2 merges with the game of Nessler, 2022 and would be number 1 by length" in out
-    assert f"Lines 1, 3 lead into a cycle of 440 cards, 62 tricks, that of {casella}." in out
+    assert "Line 2, in the register: the game of Nessler, 2022; number 1 by length" in out
+    assert f"Lines 1, 3 lead into a cycle of 440 cards, 62 tricks: the game of {casella}." in out
 
 
 def test_a_long_list_compares_only_its_long_games_and_says_so(beggar, monkeypatch):
-    monkeypatch.setattr(verify, "KERNEL_FROM", 1)
-    monkeypatch.setattr(verify, "MOST_LONG_GAMES", 1)
+    monkeypatch.setattr(checking, "KERNEL_FROM", 1)
+    monkeypatch.setattr(checking, "MOST_LONG_GAMES", 1)
     text = "\n".join([OLD, OLD, *(str(shuffled(1, index)) for index in range(20)), LONG])
     found = beggar("verify", "-", "--json", stdin=text).json
     assert [result["line"] for result in found["results"] if result["published"]] == [1, 23]
-    assert "Only 2 were compared with the catalogue" in beggar("verify", "-", stdin=text).out
+    assert "Only 2 were compared with the register" in beggar("verify", "-", stdin=text).out
 
 
 @pytest.mark.parametrize("rules", ["bataille", "kingplayer,lead=payer", "camicia,out=at-once"])
 def test_the_kernel_checks_claims_under_house_rules(beggar, monkeypatch, rules):
-    monkeypatch.setattr(verify, "KERNEL_FROM", 1)
+    monkeypatch.setattr(checking, "KERNEL_FROM", 1)
     chosen = get_rules(rules)
     games = [play(shuffled(1, index, deck=chosen.deck), chosen) for index in range(20)]
     text = csv_text(["deal", "cards", "rules"], [(str(g.deal), g.cards, rules) for g in games])

@@ -241,9 +241,10 @@ def test_a_notebook_shows_the_same_replay(show):
     assert on_screen(frame) == engine_moments(game)[1]
 
 
-def test_a_game_beyond_the_limit_is_refused_with_nothing_written(beggar, tmp_path, monkeypatch):
+def test_a_game_beyond_the_limit_gets_its_result_but_no_page(beggar, tmp_path, monkeypatch):
     monkeypatch.setattr(replay, "MAX_CARDS_PLAYED", 8343)
-    run = beggar("play", RECORD, "--plot", tmp_path / "a.html", "--save", tmp_path / "a.json")
-    assert run.refused("8,344 cards", "8,343 at most", ".png")
+    run = beggar("play", RECORD, "--plot", tmp_path / "a.html")
+    assert run.code == 2 and "Result" in run.out
+    assert all(words in run.err for words in ("8,344 cards", "8,343 at most", ".png"))
     assert not list(tmp_path.iterdir())
     assert play(RECORD)._repr_html_() is None

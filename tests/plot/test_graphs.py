@@ -13,11 +13,11 @@ import pytest
 
 import beggar as library
 from beggar import plot
-from beggar.cli import distribution_text, waiting
+from beggar.cli import distribution_text, progress
 from beggar.errors import BeggarError
 from beggar.game.rules import STANDARD
-from beggar.results import graph_data
-from beggar.results.runs import Best, Milestone, Settings
+from beggar.results.distribution import RecordOdds
+from beggar.results.runs import Best, Milestone
 from beggar.results.tables import to_csv
 from tests.support.games import CASELLA, RECORD
 
@@ -114,7 +114,7 @@ def test_a_graph_names_rules_that_replay_it():
 
 def test_the_name_of_a_strategy_stays_text():
     result = searched("longest", "cards", Milestone(5, 60.0, 300))
-    named = replace(result, settings=replace(result.settings, strategy=r"$\oops$ <b>--&"))
+    named = replace(result, quest=replace(result.quest, strategy=r"$\oops$ <b>--&"))
     plot.save(plot.search_figure(named), "search.svg")
     assert ElementTree.parse("search.svg").getroot().tag.endswith("svg")
 
@@ -156,7 +156,7 @@ def test_the_tail_runs_on_to_the_record():
 
 @pytest.mark.parametrize(("chance", "text"), [(5e-18, "1 in 2e17"), (1e-9, "1 in 1e9")])
 def test_odds_have_one_figure(chance, text):
-    assert str(graph_data.RecordOdds(8344, chance)) == text
+    assert str(RecordOdds(8344, chance)) == text
 
 
 def test_few_games_or_none_finished():
@@ -173,8 +173,8 @@ def test_few_games_or_none_finished():
 
 
 def searched(goal, by, *history):
-    settings = Settings(goal, STANDARD, 2, by, strategy="any")
-    return library.SearchResult(settings, 1, 900, 600.0, (), history)
+    quest = library.Quest(goal, STANDARD, 2, by, seed=1, strategy="any")
+    return library.SearchResult(quest, 900, 600.0, history=history)
 
 
 def test_progress_by_time_runs_to_the_end_of_the_search():
@@ -213,7 +213,7 @@ def test_the_summary_has_the_tail_and_a_histogram_unless_there_is_a_graph(beggar
     text, result = beggar(*SIMULATE).out, beggar(*SIMULATE, "--json").json
     assert f"ten times rarer every {result['tail']['decay'] * math.log(10):.0f} cards" in text
     assert result["record_odds"]["record"] == 8344
-    assert str(graph_data.RecordOdds(**result["record_odds"])) in text
+    assert str(RecordOdds(**result["record_odds"])) in text
     bars = text.split("\n\n")[1].splitlines()[1:]
     assert sum(float(bar.split()[1][:-1]) for bar in bars) == pytest.approx(100, abs=0.7)
     assert len(bars) <= 14 and max(map(len, bars)) <= 80 and "█" in text
@@ -246,8 +246,8 @@ def test_ctrl_c_prints_the_part_of_a_range_that_is_done(beggar, monkeypatch):
     def ctrl_c():
         yield lambda: played[-1] >= 4000
 
-    monkeypatch.setattr(waiting, "progress_bar", bar)
-    monkeypatch.setattr(waiting, "ctrl_c", ctrl_c)
+    monkeypatch.setattr(progress, "bar", bar)
+    monkeypatch.setattr(signals, "ctrl_c", ctrl_c)
     run = beggar(*SIMULATE, "--players", "2-52", "--json", "--csv", "a.csv")
     assert (run.code, run.json["players"], len(rows_of("a.csv"))) == (130, [2, 3], 2)
     assert "--players 3 --seed 1 --games 2000" in run.err

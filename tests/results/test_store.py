@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from beggar import BeggarError, Rules, search
+from beggar import BeggarError, Rules, __version__, search
 from beggar.results.store import FORMAT, Store
 from tests.released.record import untimed
 from tests.support.clusters import eventually
@@ -37,7 +37,8 @@ def store(beggar, tmp_path):
 def start(*arguments, **options):
     """The command in a process of its own, saving after every task."""
     program = (
-        "import beggar.jobs.saving as s; s.SAVE_EVERY = s.REPORT_EVERY = 0; "
+        "from beggar.jobs import runner; from beggar.results import saver; "
+        "saver.SAVE_EVERY = runner.REPORT_EVERY = 0; "
         "from beggar.cli import main; main()"
     )
     line = [sys.executable, "-c", program, *map(str, arguments)]
@@ -120,7 +121,7 @@ def test_a_full_disk_leaves_the_last_save(beggar, store):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
-    with start(*QUICK, "--games", "3M", "--store", store, preexec_fn=fill_disk) as process:
+    with start(*QUICK[:-2], "--games", "3M", "--store", store, preexec_fn=fill_disk) as process:
         out, err = process.communicate()
     assert (process.returncode, out, err.count("\n")) == (2, "", 1)
     assert "full disk" in err
@@ -157,12 +158,14 @@ def test_an_unusable_file_is_left_as_it_was(beggar, store, spoil, word):
 )
 def test_another_search_is_refused(beggar, store, change):
     before = store.read_bytes()
-    assert beggar(*QUICK, *change.split(), "--store", store).refused("another search", "--seed 1")
+    assert beggar(
+        *QUICK[:2], *QUICK[4:] if "keep" in change else QUICK[2:], *change.split(), "--store", store
+    ).refused("another search", "--seed 1")
     assert store.read_bytes() == before
 
 
 def test_a_store_does_not_grow_with_the_search(tmp_path, monkeypatch):
-    monkeypatch.setattr("beggar.jobs.searching._MAX_HISTORY", 50)
+    monkeypatch.setattr("beggar.jobs.search.rounds.MAX_HISTORY", 50)
     path, sizes = tmp_path / "hunt.db", []
     for games in (2000, 20_000):
         search(
@@ -196,7 +199,7 @@ def test_merging_keeps_every_run_once(beggar, store):
     other, further, merged = (store.with_name(name) for name in ("b.db", "c.db", "all.db"))
     second = beggar(*QUICK, "--seed", 2, "--store", other, "--json").json
     shutil.copy(store, further)
-    first = beggar(*QUICK, "--games", 80_000, "--store", further, "--json").json
+    first = beggar(*QUICK[:-2], "--games", 80_000, "--store", further, "--json").json
     held = beggar("store", "merge", merged, further, other, store, "--json").json
     assert [(run["seed"], run["games"]) for run in held["runs"]] == [(1, 80_000), (2, 50_000)]
     assert held["found"] == sorted(
@@ -240,7 +243,9 @@ def test_the_first_format_is_read_as_it_is_and_migrated_by_a_save(beggar, tmp_pa
     search("longest", games=500, store=path, **FORMAT_1_FLAGS)
     migrated = beggar("store", "list", path, "--json").json
     assert migrated["runs"][0]["saved"]
-    assert (migrated["found"], migrated["bests"]) == (listed["found"], listed["bests"])
+    assert [each["runs"][0]["release"] for each in (listed, migrated)] == ["0.1.0", __version__]
+    assert [find | {"release": "0.1.0"} for find in migrated["found"]] == listed["found"]
+    assert migrated["bests"] == listed["bests"]
     resumed = search("longest", games=2000, store=path, **FORMAT_1_FLAGS)
     unbroken = search("longest", games=2000, **FORMAT_1_FLAGS)
     assert untimed(resumed.to_json()) == untimed(unbroken.to_json())
@@ -249,7 +254,7 @@ def test_the_first_format_is_read_as_it_is_and_migrated_by_a_save(beggar, tmp_pa
 def test_a_kill_cannot_spoil_a_migration(tmp_path):
     path = Path(shutil.copy(FORMAT_1, tmp_path))
     program = (
-        "import os, sys; from beggar.results.store import merge_stores; "
+        "import os, sys; from beggar.jobs.store import merge_stores; "
         "os.fsync = lambda _: os.kill(os.getpid(), 9); merge_stores(sys.argv[1])"
     )
     assert subprocess.run([sys.executable, "-c", program, path]).returncode != 0

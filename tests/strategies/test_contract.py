@@ -2,7 +2,7 @@
 
 import pickle
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -10,7 +10,7 @@ from beggar import BeggarError, Candidate, Harvest, Strategy, play, search, shuf
 from beggar.game.backward import identity
 from beggar.game.goals import length_of
 from beggar.game.rules import get_rules
-from beggar.strategies.registry import STRATEGIES
+from beggar.strategies.registry import OPTIONS, STRATEGIES, load
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ TABLES = {
 }
 CASES = [
     pytest.param(name, goal, table, id=f"{name}-{goal}-{table}")
-    for name, kind in (STRATEGIES | {"one-by-one": OneByOne}).items()
+    for name, kind in ({name: load(name) for name in STRATEGIES} | {"one-by-one": OneByOne}).items()
     for goal in kind.goals
     for table in TABLES
 ]
@@ -93,9 +93,38 @@ class TestContract:
         assert run(name, goal, table, games=1).games == 1
 
 
-@pytest.mark.parametrize("kind", STRATEGIES.values())
+@pytest.mark.parametrize("kind", [load(name) for name in STRATEGIES])
 def test_strategies_can_travel_to_a_worker(kind):
     assert pickle.loads(pickle.dumps(kind())) == kind()
+
+
+def test_the_registry_names_each_strategy_and_option():
+    assert [load(name).name for name in STRATEGIES] == list(STRATEGIES)
+    assert {option for name in STRATEGIES for option in load(name)().options} == set(OPTIONS)
+
+
+@dataclass(frozen=True)
+class Counting(OneByOne):
+    """Its options and its state hold what JSON alone would change."""
+
+    round_tasks = 1
+    steps: tuple[int, ...] = (1, 2)
+
+    def start(self, quest):
+        return {"seen": {0: (0,)}, "tuple of": 1}
+
+    def work(self, quest, state, task, games):
+        return super().work(quest, state, hash(state["seen"][task]) % 1000, games)
+
+    def learn(self, quest, state, lessons):
+        rounds = len(state["seen"])
+        return state | {"seen": state["seen"] | {rounds: (rounds, *self.steps)}}
+
+
+def test_tuples_and_integer_keys_resume(tmp_path):
+    hunt = partial(search, "longest", strategy=Counting(), seed=1, keep=3)
+    hunt(games=100, store=tmp_path / "hunt.db")
+    assert hunt(games=200, store=tmp_path / "hunt.db") == hunt(games=200)
 
 
 @dataclass(frozen=True)

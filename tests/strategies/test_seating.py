@@ -5,8 +5,8 @@ import pytest
 from beggar import Quest, merging_deals, play, search, shuffled, simulate
 from beggar.game.engine import Position, tricks_from
 from beggar.game.goals import Goal
-from beggar.game.records import published_as
 from beggar.game.rules import get_rules
+from beggar.game.standing import published_as
 from beggar.strategies.seating.table import deals_of, seat, tree_behind
 from tests.support.games import RECORD
 
@@ -76,6 +76,6 @@ def test_the_default_beats_as_many_random_games_at_a_full_table():
 
 def test_endless_deals_with_jokers():
     result = search("infinite", deck="J=3,X=1,-=13", players=4, games=130_000, seed=1, keep=3)
-    assert result.settings.strategy == "breed"
+    assert result.quest.strategy == "breed"
     assert result.best.period
     assert "X" in result.best.deal.cards

@@ -1,54 +1,36 @@
-"""Several versions of a strategy live side by side, and a store keeps to its own."""
+"""A strategy is improved in place, and a store's older run stays beside the new one."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import pytest
 
 from beggar import BeggarError, search
-from beggar.strategies import registry
+from beggar.results.store import Store
 from beggar.strategies.genetic import Genetic
 
-longest = partial(search, "longest", seed=1, keep=3, population=50)
+longest = partial(search, "longest", seed=1, keep=3, strategy="genetic", population=50)
 
 
-@dataclass(frozen=True)
-class Second(Genetic):
-    version = 2
-
-    def work(self, quest, state, task, games):
-        return super().work(quest, state, 2 * task, games)
-
-
-@pytest.fixture
-def release_second(monkeypatch):
-    def release():
-        monkeypatch.setitem(registry.STRATEGIES, "genetic@2", Second)
-        monkeypatch.setattr(registry, "default_kind", lambda *_: Second)
-
-    monkeypatch.setattr(registry, "default_kind", lambda *_: Genetic)
-    return release
-
-
-def test_a_name_alone_stays_the_first_version(release_second):
-    before = longest(games=500)
-    release_second()
-    after = longest(games=500)
-    assert "--strategy genetic " in before.command and "--strategy genetic@2 " in after.command
-    assert longest(games=500, strategy="genetic") == before
-    assert longest(games=500, strategy="genetic@2") == after
-    assert after.found != before.found
-
-
-def test_a_store_outlives_its_default(release_second, tmp_path):
-    store, unbroken = tmp_path / "hunt.db", longest(games=900)
+def test_a_store_keeps_to_its_strategy_when_none_is_named(tmp_path):
+    store = tmp_path / "hunt.db"
     longest(games=500, store=store)
-    release_second()
-    assert search("longest", keep=3, games=700, store=store).settings == unbroken.settings
-    assert longest(games=900, store=store) == unbroken
-    for other in ({"strategy": "genetic@2"}, {"population": 60}):
-        with pytest.raises(BeggarError, match="another search"):
-            longest(games=900, store=store, **other)
+    assert search("longest", keep=3, games=900, store=store) == longest(games=900)
+    with pytest.raises(BeggarError, match="another search"):
+        longest(games=900, store=store, population=60)
+
+
+def test_an_older_run_stays_and_the_search_goes_on_beside_it(monkeypatch, tmp_path, caplog):
+    store = tmp_path / "hunt.db"
+    older = longest(games=500, store=store)
+    monkeypatch.setattr(Genetic, "version", 2)
+    with caplog.at_level("INFO"):
+        assert longest(games=300, store=store).games == 300
+    assert "new run" in caplog.text
+    newer = search("longest", keep=3, games=400, store=store)
+    assert newer == longest(games=400) and "@" not in newer.command
+    first, second = Store.for_reading(store).runs()
+    assert (first.finds, first.history, first.games) == (older.finds, older.history, 500)
+    assert (second.quest.version, second.games) == (2, 400)
 
 
 def test_a_strategy_with_nothing_left_to_try_ends_its_search():

@@ -1,34 +1,35 @@
-"""A back end: a pool that runs tasks, and a processor that plays their games."""
+"""A back end has a pool that runs tasks, and a processor that plays their games."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Collection, Generator, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from beggar.arguments import MAX_GAMES
-from beggar.game.goals import demerit
-from beggar.game.rules import Rules
+from beggar.errors import BeggarError
+from beggar.game.goals import Goal
+from beggar.game.limits import Limits
 from beggar.kernels.arrays import Counts
 from beggar.kernels.outcomes import ENDLESS
+from beggar.quest import Quest
 
 if TYPE_CHECKING:
     from beggar.kernels.dealing.streams import Deals
     from beggar.kernels.tally import Counting, Tally
 
 Result = TypeVar("Result")
-Stop = Callable[[], bool]
 Merge = Callable[[Result, Result], None]
 
 
-def never() -> bool:
-    return False
-
-
 class Pool(Protocol):
-    """Threads, or a Dask cluster."""
+    """A pool runs tasks, on threads or on a Dask cluster."""
+
+    @property
+    def workers(self) -> int:
+        """Say how many threads are at work."""
 
     def map(
         self,
@@ -44,72 +45,73 @@ class Pool(Protocol):
         """
 
 
-class Bar(NamedTuple):
-    """Which games of a stream a search looks at more closely."""
+class Selection(NamedTuple):
+    """This says which games of a stream a search looks at more closely. Loops always pass."""
 
-    goal: str
+    goal: Goal
     by: str
-    demerit: int
-    """The most that a finished game may have. Loops always pass."""
+    threshold: int
+    """A finished game passes if it is this long, or better for the goal."""
     early: int = 0
-    """So do all games with a lower index than this."""
+    """All games with a lower index than this pass too."""
     task_games: int = MAX_GAMES
-    """The games of one call are cut into tasks of this many, each with a tail of its own."""
-    floor: int = -1
-    """A finished game that is no longer than this may be left out, but for its task's tail. The
+    """The games of one call are cut into tasks of this many, each with its own overshoot."""
+    to_beat: int = -1
+    """A finished game that is no longer than this may be left out, but for its overshoot. The
     length of a `Paired` deal is taken with the line of play that leads to it."""
 
+    def _margins(self, lengths: Counts) -> Counts:
+        margins: Counts = self.goal.sort_key(self.threshold - lengths)
+        return margins
+
     def is_reached_by(self, lengths: Counts) -> Any:
-        return (demerit(self.goal, lengths) <= self.demerit) & (lengths != ENDLESS)
+        return (self._margins(lengths) >= 0) & (lengths != ENDLESS)
 
     def passes(self, indices: Counts, lengths: Counts) -> Any:
         return self.is_reached_by(lengths) | (lengths == ENDLESS) | (indices < self.early)
 
-    def tails(self, places: Counts, lengths: Counts, games: int) -> Counts:
-        """For each task in so many games: how many of these reach the bar, and by how much."""
-        tails = np.zeros((-(-games // self.task_games), 2), np.int64)
+    def overshoots(self, places: Counts, lengths: Counts, games: int) -> Counts:
+        """Count, for each task in so many games, those that reach the threshold and by how much."""
+        overshoots = np.zeros((-(-games // self.task_games), 2), np.int64)
         reached = self.is_reached_by(lengths)
-        tasks, excess = (
-            places[reached] // self.task_games,
-            self.demerit - demerit(self.goal, lengths[reached]),
-        )
-        np.add.at(tails, tasks, np.column_stack((np.ones_like(excess), excess)))
-        return tails
+        tasks, margins = places[reached] // self.task_games, self._margins(lengths[reached])
+        np.add.at(overshoots, tasks, np.column_stack((np.ones_like(margins), margins)))
+        return overshoots
 
 
-class Sifted(NamedTuple):
-    """The games that passed a bar, in order, and `Bar.tails`."""
+class Selected(NamedTuple):
+    """These are the games that passed, in order, and the overshoot of each task."""
 
     indices: Counts
     lengths: Counts
-    tails: Counts
+    overshoots: Counts
 
 
 class Processor(ABC):
-    """The CPU or a GPU, wherever a task runs. All give the same results."""
+    """A processor plays a task's games, on the CPU or on a GPU. All give the same results."""
 
-    def check_game(self, rules: Rules, players: int) -> None:
-        """Refuse games that this cannot play."""
+    name: ClassVar[str]
+    limits: ClassVar[Limits]
+    goals: ClassVar[Collection[Goal]] = tuple(Goal)
 
-    def check_search(self, goal: str, strategy: str, streamed: bool) -> None:
-        """Refuse a search that this cannot run. A `streamed` one plays through `sift`."""
+    def check(self, quest: Quest) -> None:
+        """Refuse a quest that is beyond the `goals` or the `limits`."""
+        part, fix = f"the {self.name} back end", "choose the cpu back end"
+        if quest.is_search and quest.goal not in self.goals:
+            raise BeggarError(f"{part} cannot search for {quest.goal} games: {fix}")
+        self.limits.check(part, quest.rules, quest.players, fix)
 
     def check_machine(self) -> None:
         """Refuse to start if this machine lacks the hardware."""
 
     @abstractmethod
     def games_at_once(self, deals: Deals) -> int:
-        """How many games make one call of `tally` or `sift` worth its cost."""
+        """Say how many games make one call of `tally` or `select` worth its cost."""
 
     @abstractmethod
     def tally(self, deals: Deals, counting: Counting, first: int, games: int) -> Tally:
         """Sum up the games from index `first` on."""
 
     @abstractmethod
-    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> Sifted:
-        """Those games from index `first` on that pass a bar."""
-
-
-class Backend(NamedTuple):
-    pool: Pool
-    processor: Processor
+    def select(self, deals: Deals, first: int, games: int, selection: Selection) -> Selected:
+        """Find those games from index `first` on that pass."""

@@ -18,7 +18,8 @@ from typing import Any
 import cloudpickle  # type: ignore  # it ships no types, and comes only with the extra
 
 from beggar._version import __version__
-from beggar.backends.base import Merge, Result, Stop
+from beggar.arguments import Stop
+from beggar.backends.base import Merge, Result
 from beggar.errors import BeggarError, quoted
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ BATCH_SECONDS = 0.5
 MOST_BATCHES_A_SECOND = 100
 """On a cluster that would finish more than this, batches grow longer."""
 SILENCE = 30.0
-"""Seconds without an answer after which a scheduler counts as lost."""
+"""A scheduler counts as lost after this many seconds without an answer."""
 _AHEAD = 4
 _MOST_IN_BATCH = 4096
 _MOST_ATTEMPTS = 8
@@ -41,7 +42,7 @@ _CALL = "__import__('beggar.remote').remote.run(*arguments)"
 
 @dataclass
 class _Job:
-    """What the tasks of one `map` have in common, such as the state of a round."""
+    """The tasks of one `map` have this in common, such as the state of a round."""
 
     pickled: bytes
     shared: Any = None
@@ -58,7 +59,7 @@ class _Batch:
 
 
 class Cluster:
-    """A `base.Pool`. It never blocks on the network, so it can always see `stop`."""
+    """This pool never blocks on the network, so it can always see `stop`."""
 
     def __init__(self, client: Any, stop: Stop) -> None:
         if not hasattr(client, "scheduler_comm") or client.asynchronous:
@@ -68,7 +69,7 @@ class Cluster:
         self._client, self._stop = client, stop
         self._numbers, self._batch_size = count(), 1
         self._threads: list[str] = []
-        """A worker's address for each of its threads."""
+        """Give a worker's address for each of its threads."""
         self._idle = False
         self._roll_call: Future[Any] | None = None
         self._answered = -math.inf
@@ -175,7 +176,7 @@ class Cluster:
         batch.reply = self._ask(self._client.gather, batch.future)
 
     def _collect(self, job: _Job, batch: _Batch) -> list[Any] | None:
-        """A batch's results, if they come within a moment."""
+        """Give a batch's results, if they come within a moment."""
         assert batch.reply
         if not wait([batch.reply], _POLL).done:
             return None

@@ -4,18 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from beggar.backends.base import Bar, Processor, Sifted
+from beggar.backends.base import Processor, Selected, Selection
 from beggar.kernels import batch
 from beggar.kernels.backward.packed_walk import line_lengths
 from beggar.kernels.dealing.streams import Deals, Paired
 from beggar.kernels.outcomes import ENDLESS, Outcomes, lengths_of
-from beggar.kernels.rules import kernel_rules
+from beggar.kernels.rules import LIMITS, kernel_rules
 from beggar.kernels.tally import Counting, Tally, holdings_of
 
 _CHUNKS_AT_ONCE = 4
 
 
 class Cpu(Processor):
+    name = "cpu"
+    limits = LIMITS
+
     def games_at_once(self, deals: Deals) -> int:
         return _CHUNKS_AT_ONCE * batch.chunk_size(deals.rules, deals.players)
 
@@ -29,19 +32,26 @@ class Cpu(Processor):
             tally.add(part)
         return tally
 
-    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> Sifted:
+    def select(self, deals: Deals, first: int, games: int, selection: Selection) -> Selected:
         passed, their_lengths = [], []
         for start, outcomes in _chunks(deals, first, games):
-            lengths = lengths_of(outcomes, bar.by)
-            where = np.flatnonzero(bar.passes(np.arange(start, start + len(lengths)), lengths))
+            lengths = lengths_of(outcomes, selection.by)
+            where = np.flatnonzero(
+                selection.passes(np.arange(start, start + len(lengths)), lengths)
+            )
             passed.append(start + where)
             their_lengths.append(lengths[where])
         indices, lengths = np.concatenate(passed), np.concatenate(their_lengths)
-        low = (lengths != ENDLESS) & (lengths <= bar.floor) & (indices >= bar.early)
+        low = (lengths != ENDLESS) & (lengths <= selection.to_beat) & (indices >= selection.early)
         if isinstance(deals, Paired) and low.any():
             starts, rules = deals.starts(indices[low]), kernel_rules(deals.rules)
-            low[low] = lengths[low] + line_lengths(starts, rules, bar.by == "tricks") <= bar.floor
-        return Sifted(indices[~low], lengths[~low], bar.tails(indices - first, lengths, games))
+            low[low] = (
+                lengths[low] + line_lengths(starts, rules, selection.by == "tricks")
+                <= selection.to_beat
+            )
+        return Selected(
+            indices[~low], lengths[~low], selection.overshoots(indices - first, lengths, games)
+        )
 
 
 def _chunks(deals: Deals, first: int, games: int) -> Iterator[tuple[int, Outcomes]]:

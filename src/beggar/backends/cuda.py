@@ -12,9 +12,9 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from beggar.backends.base import Bar, Processor, Sifted
+from beggar.backends.base import Processor, Selected, Selection
 from beggar.errors import BeggarError, quoted
-from beggar.game.rules import Rules
+from beggar.game.goals import Goal
 from beggar.kernels import batch
 from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.dealing.streams import Deals
@@ -26,26 +26,15 @@ if TYPE_CHECKING:
     from beggar.kernels.gpu.device import Device
 
 LAUNCH = 2**24
-"""The most games in one launch. Each takes 32 bytes on the device, or 100 as planes."""
+"""One launch plays at most this many games. Each takes 32 bytes on the device, or 100 as planes."""
 _INSTALL = "pip install 'beggar[cuda]'"
 _one_at_a_time = threading.Lock()
 
 
 class Cuda(Processor):
-    def check_game(self, rules: Rules, players: int) -> None:
-        if limit := any_players.LIMITS.exceeded(rules, players):
-            raise BeggarError(f"the cuda back end takes {limit}: choose the cpu back end")
-
-    def check_search(self, goal: str, strategy: str, streamed: bool) -> None:
-        if goal != "longest":
-            raise BeggarError(
-                f"the cuda back end cannot search for {goal} games: choose the cpu back end"
-            )
-        if not streamed:
-            raise BeggarError(
-                f"the cuda back end cannot run the strategy {strategy}: choose the default, or "
-                "the cpu back end"
-            )
+    name = "cuda"
+    limits = any_players.LIMITS
+    goals = (Goal.LONGEST,)
 
     def check_machine(self) -> None:
         get_device()
@@ -71,22 +60,26 @@ class Cuda(Processor):
         total.add(rest)
         return total
 
-    def sift(self, deals: Deals, first: int, games: int, bar: Bar) -> Sifted:
+    def select(self, deals: Deals, first: int, games: int, selection: Selection) -> Selected:
         with _played(deals, first, games) as device:
-            tails, listed = device.select(
-                bar.by, -bar.demerit, bar.early - first, min(bar.task_games, games), bar.floor
+            overshoots, listed = device.select(
+                selection.by,
+                selection.threshold,
+                selection.early - first,
+                min(selection.task_games, games),
+                selection.to_beat,
             )
         indices = listed.places + first
-        lengths = lengths_of(_settled(deals, indices, listed.results), bar.by)
+        lengths = lengths_of(_settled(deals, indices, listed.results), selection.by)
         late = listed.results == packed.GAVE_UP
-        tails += bar.tails(listed.places[late], lengths[late], games)
-        passed = bar.passes(indices, lengths)
-        return Sifted(indices[passed], lengths[passed], tails)
+        overshoots += selection.overshoots(listed.places[late], lengths[late], games)
+        passed = selection.passes(indices, lengths)
+        return Selected(indices[passed], lengths[passed], overshoots)
 
 
 @cache
 def get_device() -> Device:
-    """This process's GPU: the first that CUDA shows it."""
+    """Give this process's GPU: the first that CUDA shows it."""
     if not find_spec("numba_cuda"):
         raise BeggarError(f"the cuda back end needs numba-cuda: {_INSTALL}")
     try:
@@ -113,7 +106,7 @@ def _explained() -> Iterator[None]:
 
 @contextmanager
 def _played(deals: Deals, first: int, games: int) -> Iterator[Device]:
-    """The device, with the results of these games on it. Threads take turns."""
+    """Give the device, with the results of these games on it. Threads take turns."""
     get_device()  # which says what is missing, where the import below would only fail
     from beggar.kernels.gpu.dealing import prepare
 

@@ -8,18 +8,18 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any
 
-from beggar.arguments import get_count
-from beggar.backends.base import Merge, Result, Stop
+from beggar.arguments import Stop, get_count
+from beggar.backends.base import Merge, Result
 from beggar.kernels.abandoning import abandon_when, check_abandoned
 
 MAX_WORKERS = 1024
 POLL = 0.05
-"""Seconds between two looks at whether to stop."""
+"""This many seconds pass between two looks at whether to stop."""
 _AHEAD = 4
 
 
 def all_cores() -> int:
-    """Those that this process may use, within its container's quota."""
+    """Count the cores that this process may use, within its container's quota."""
     from joblib import cpu_count
 
     return int(cpu_count())
@@ -32,7 +32,7 @@ def get_workers(workers: object) -> int:
 
 
 class Background:
-    """Threads that nobody waits for, unlike those of a `ThreadPoolExecutor`."""
+    """Nobody waits for these threads, unlike those of a `ThreadPoolExecutor`."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
@@ -64,7 +64,7 @@ class Background:
 
 
 class Threads:
-    """A `base.Pool`. Told to stop, it still waits for its first task, for a result to show."""
+    """Told to stop, this pool still waits for its first task, for a result to show."""
 
     def __init__(self, background: Background, stop: Stop) -> None:
         self._background, self._stop = background, stop

@@ -5,15 +5,13 @@ import importlib
 import io
 import logging
 import os
-import re
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 
 import click
 
 from beggar._version import __version__
-from beggar.cli import waiting
+from beggar.cli import signals
 from beggar.errors import BeggarError, printable
 
 COMMANDS = (
@@ -29,11 +27,6 @@ COMMANDS = (
 )
 """Each is the `command` of the module of the same name, which must be quick to import."""
 
-# A dash, unless an option's name follows: words joined by single dashes, not all of card letters.
-_DEAL_WITH_DASH = re.compile(
-    r"(?!--$|-[0-9]+$|--?(?![-jqkac]*$)[a-z]+(-[a-z]+)*(=|$))-.*", re.DOTALL | re.IGNORECASE
-)
-
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -45,29 +38,9 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"beggar.cli.commands.{cmd_name}").command
         return command
 
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, command, words = super().resolve_command(ctx, args)
-        return name, command, list(_shielded(words, command)) if command else words
-
-
-def _shielded(words: list[str], command: click.Command) -> Iterator[str]:
-    """A leading space stops click from taking a deal for an option; the readers strip it."""
-    everyone = [command, *getattr(command, "commands", {}).values()]
-    options = (each for one in everyone for each in one.params if isinstance(each, click.Option))
-    with_values = {flag for option in options if not option.is_flag for flag in option.opts}
-    rest = iter(words)
-    for word in rest:
-        yield f" {word}" if word != "-" and _DEAL_WITH_DASH.fullmatch(word) else word
-        if word == "--":
-            yield from rest
-        elif word in with_values:
-            yield from islice(rest, 1)
-
 
 class _Once(logging.Handler):
-    """Shows each message on stderr, the first time it comes."""
+    """This shows each message on stderr, the first time it comes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -130,7 +103,7 @@ def _fail(message: str) -> int:
 def _stop_writing(code: int) -> int:
     """Keep the interpreter's last flush of a dead stdout from printing a traceback."""
     if sys.__stdout__ is not None:
-        waiting.discard(sys.__stdout__.fileno())
+        signals.discard(sys.__stdout__.fileno())
     return code
 
 
@@ -146,7 +119,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     code = run(sys.argv[1:])
-    if waiting.signalled.is_set():
+    if signals.signalled.is_set():
         # An orderly exit would wait for abandoned work to leave the compiler. `run` has flushed.
         os._exit(code)
     gc.freeze()  # or collecting what Numba has built would delay the exit

@@ -16,7 +16,7 @@ _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]{1,253}|\[[0-9a-fA-F:.]+\]):
 
 @contextmanager
 def connected(address: str) -> Iterator[Any]:
-    """A Dask client. Dask's own logs and warnings are turned off for good."""
+    """Give a Dask client. Dask's own logs and warnings are turned off for good."""
     match = _ADDRESS.fullmatch(address := address.strip().removesuffix("/"))
     if not match or not 0 < int(match[1]) < 2**16:
         raise BeggarError(
@@ -52,7 +52,7 @@ def connected(address: str) -> Iterator[Any]:
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
-    """What a call gives or raises. Dask's timeouts miss a peer that accepts and stays silent."""
+    """Wait for a call, since Dask's timeouts miss a peer that accepts and stays silent."""
     outcome: list[Any] = [TimeoutError()]
 
     def attempt() -> None:

@@ -2,35 +2,29 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Any
+
+import click
 
 from beggar.cli import render
 from beggar.formats.wording import card_name, counted
 from beggar.results.distribution import Distribution
-from beggar.results.graph_data import bin_width, binned, record_odds
+from beggar.results.graph_data import bin_width, binned
 from beggar.results.odds import ALL, Odds
-from beggar.results.tables import summary
+from beggar.results.tables import range_row
 
 _BINS, _BAR = 12, 48
 _RANGE_COLUMNS = ("games", "loops", "shortest", "longest", "mean", "standard_deviation")
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 
 
-def to_json(result: Distribution) -> dict[str, Any]:
-    odds = record_odds(result)
-    return result.to_json() | {"record_odds": odds._asdict() if odds else None}
-
-
 def describe(result: Distribution, histogram: bool = False) -> str:
-    """The odds, where they were measured, take the histogram's place."""
-    parts = [render.facts(_facts(result) | _lengths(result) | _tail(result))]
+    """The figures come last, where they stay on the screen. Odds take the histogram's place."""
+    parts = [_loops(result)] if result.infinite else []
     if result.odds is not None:
         parts.append(_odds(result.odds))
     elif histogram and result.histogram:
         parts.append(_histogram(result))
-    if result.infinite:
-        parts.append(_loops(result))
-    return "\n\n".join(parts)
+    return render.around(_facts(result) | _lengths(result) | _tail(result), parts)
 
 
 def _facts(result: Distribution) -> dict[str, str | None]:
@@ -67,7 +61,7 @@ def _tail(result: Distribution) -> dict[str, str | None]:
     facts: dict[str, str | None] = {}
     if fit := result.tail:
         facts["Tail"] = f"{fit.in_words(result.by)}, from {fit.start:,} on"
-    if odds := record_odds(result):
+    if odds := result.record_odds:
         record = f"{odds.record:,} {result.by}"
         facts["Record"] = f"{record}; by that fit, a deal's odds are about {odds}"
     return facts
@@ -125,14 +119,30 @@ def _bar(share: float) -> str:
     return _EIGHTHS[8] * whole + _EIGHTHS[part]
 
 
-def compare(results: Sequence[Distribution], varied: str, independent: bool) -> str:
-    """A row for each result, led by what is `varied`: ``"players"`` or ``"deck"``."""
+def how_to_repeat(last: Distribution, varied: str | None) -> str:
+    row = f"--{varied} {last.players if varied == 'players' else last.rules.deck} " * bool(varied)
+    which = "the last row" if varied else "this"
+    return f" To repeat {which}: {row}--seed {last.seed} --games {last.games}" * bool(last.games)
+
+
+def show_range(results: list[Distribution], varied: str, independent: bool, as_json: bool) -> None:
+    """Show a row for each result, led by what is `varied`: ``"players"`` or ``"deck"``."""
+    if not as_json:
+        click.echo(_compared(results, varied, independent))
+        return
+    studies = [result.to_json() for result in results]
+    shared = {key: studies[0][key] for key in ("rules", "deck", "players", "seed", "by")}
+    each = {varied: [study[varied] for study in studies], "studies": studies}
+    render.print_json(shared | {"independent": independent} | each)
+
+
+def _compared(results: Sequence[Distribution], varied: str, independent: bool) -> str:
     first = results[0]
     fixed = f"deck {first.rules.deck}" if varied == "players" else f"{first.players} players"
     facts = {"Rules": f"{first.rules}, {fixed}", "Seed": str(first.seed), "Lengths": first.by}
     columns = [varied, *_RANGE_COLUMNS, *["seed"] * independent]
     # A seed is text here, so that it has no commas and can be copied.
-    cells = [summary(result)._asdict() | {"seed": str(result.seed)} for result in results]
+    cells = [range_row(result)._asdict() | {"seed": str(result.seed)} for result in results]
     header = [column.replace("_", " ").capitalize() for column in columns]
     table = render.table(header, [[row[column] for column in columns] for row in cells])
     odds = [

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from beggar.cli import render
-from beggar.formats.game_json import describe
 from beggar.formats.transcript import trace, transcript
-from beggar.game.engine import Game, Length
-from beggar.game.records import published_as, rank_of
+from beggar.formats.wording import WIDTH, wrapped
+from beggar.game.engine import Game
 from beggar.game.rules import get_rules
-from beggar.game.told_apart import period_told_apart
+from beggar.game.standing import standing_of
+from beggar.game.told_apart import told_apart
 
 _LABEL_WIDTH = 8
 _HOW_TO_DEAL = (
@@ -21,7 +21,7 @@ _HOW_TO_DEAL = (
 
 @dataclass(frozen=True)
 class Report:
-    """A game, and what was asked about it."""
+    """A report is a game, and what was asked about it."""
 
     game: Game
     seed: int | None
@@ -37,25 +37,21 @@ class Report:
             "transcript": self.with_transcript and list(transcript(self.game, self.names)),
             "trace": self.with_trace and list(trace(self.game)),
         }
-        period, first_return = _told_apart(self.game) or (None, None)
-        return {
-            **describe(self.game, self.seed),
-            "period_told_apart": period and period._asdict(),
-            "return_told_apart": first_return and first_return._asdict(),
-            **{key: value for key, value in asked.items() if value},
-        }
+        return self.game.to_json(self.seed) | {key: value for key, value in asked.items() if value}
 
     def to_text(self) -> str:
-        setting, result = self._setting(), _result(self.game)
-        details = self._details() | _standing(self.game)
-        stack = _stack(self.stack) if self.stack else ""
-        tricks = _trace(self.game) if self.with_trace else ""
-        if self.with_transcript:  # a story does not start with its ending
-            story = "\n".join(render.wrapped("\n".join(transcript(self.game, self.names))))
-            parts = [_labelled(setting), stack, story, tricks, _labelled(details | result)]
-        else:
-            parts = [_labelled(setting | result | details), stack, tricks]
-        return "\n\n".join(filter(None, parts))
+        setting, result, standing = self._setting(), _result(self.game), standing_of(self.game)
+        details = self._details() | {"Known": standing.known_as, "Rank": standing.place}
+        told = transcript(self.game, self.names) if self.with_transcript else []
+        middle = [
+            _stack(self.stack) if self.stack else "",
+            "\n".join(wrapped("\n".join(told))),
+            _trace(self.game) if self.with_trace else "",
+        ]
+        if not any(middle):
+            return _labelled(setting | result | details)
+        # The result comes last, where it stays on the screen.
+        return "\n\n".join(filter(None, [_labelled(setting), *middle, _labelled(details | result)]))
 
     def _setting(self) -> dict[str, str]:
         rules = self.game.rules
@@ -69,7 +65,7 @@ class Report:
 
     def _details(self) -> dict[str, str]:
         game = self.game
-        if apart := _told_apart(game):
+        if apart := told_apart(game):
             period, first_return = map(render.length, apart)
             return {
                 "Return": f"after {render.length(game)}",
@@ -84,38 +80,18 @@ class Report:
         }
 
 
-def _told_apart(game: Game) -> tuple[Length, Length] | None:
-    """A loop's period and first return, when every single card must be back in its place."""
-    period, lead_in = period_told_apart(game), game.lead_in
-    if not period or not lead_in:
-        return None
-    return period, Length(lead_in.cards + period.cards, lead_in.tricks + period.tricks)
-
-
-def _standing(game: Game) -> dict[str, str]:
-    """What the register of records has to say of a game."""
-    lines = {}
-    if record := published_as(game):
-        link = "shares its cycle with " if game.period else "merges with "
-        itself = record.deal == str(game.deal)
-        lines["Known"] = f"{'' if itself else link}the game of {record.credit}"
-    if rank := rank_of(game):
-        lines["Rank"] = f"number {rank} by length in `beggar records`, for these rules and players"
-    return lines
-
-
 def _result(game: Game) -> dict[str, str]:
     outcome = render.outcome(game)
-    fits = _LABEL_WIDTH + len(outcome) <= render.WIDTH
+    fits = _LABEL_WIDTH + len(outcome) <= WIDTH
     return {"Result": outcome if fits else outcome.replace("; ", ";\n")}
 
 
 def _labelled(values: Mapping[str, str]) -> str:
-    """Each value that is not empty, beside its label."""
+    """Put each value that is not empty, beside its label."""
     lines = (
         f"{'' if later else label:{_LABEL_WIDTH}}{line}"
         for label, text in values.items()
-        for later, line in enumerate(render.wrapped(text, render.WIDTH - _LABEL_WIDTH))
+        for later, line in enumerate(wrapped(text, WIDTH - _LABEL_WIDTH))
     )
     return "\n".join(lines)
 

@@ -1,18 +1,20 @@
 """What --plot and --csv write."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from beggar.errors import BeggarError, quoted
 from beggar.files import write_file
 
+PAGE = ".html"
 
-def check_apart(*paths: str | Path | None) -> None:
+
+def check_apart(*files: object) -> None:
     """Refuse to write one file over another of the same command."""
-    seen = [os.path.realpath(path) for path in paths if path]
+    seen = [os.path.realpath(file) for file in files if isinstance(file, Path)]
     for path in seen:
         if seen.count(path) > 1:
             raise BeggarError(f"{quoted(path, 200)} is named twice: give each file its own name")
@@ -20,23 +22,25 @@ def check_apart(*paths: str | Path | None) -> None:
 
 @contextmanager
 def written(
-    kind: Literal["game", "distribution", "odds", "players", "decks", "search"],
-    subject: Any,
-    plot: Path | None,
-    csv: Path | None,
+    result: Any, plots: Sequence[Path], csv: Path | None = None, names: Sequence[str] = ()
 ) -> Iterator[None]:
-    """Write a graph and its numbers once the body has printed the result.
+    """Write a result's graphs and their numbers once the body has printed it.
 
     So a full disk cannot cost the result, nor a closed pipe the files.
     """
     try:
         yield
-    finally:
+    finally:  # Each of these libraries is slow to load.
         if csv:
             from beggar.results.tables import to_csv
 
-            write_file(csv, to_csv(subject.odds if kind == "odds" else subject))
-        if plot:
-            from beggar import plot as figures
+            write_file(csv, to_csv(getattr(result, "odds", None) or result))
+        for path in plots:
+            if path.suffix.lower() == PAGE:
+                from beggar.page.replay import replay_page
 
-            figures.save(getattr(figures, f"{kind}_figure")(subject), plot)
+                write_file(path, replay_page(result, names))
+            else:
+                from beggar.plot import choice, save
+
+                save(choice.figure_of(result), path)

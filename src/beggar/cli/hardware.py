@@ -23,26 +23,26 @@ _backend = click.option(
 
 
 def flags(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options. The command passes their values on to `chosen`."""
     return options.workers(_cluster(_backend(command)))
 
 
 @contextmanager
-def chosen(workers: int | None, cluster: str | None, backend: str) -> Iterator[dict[str, Any]]:
-    """The library's arguments for these options."""
-    if cluster is None:
-        yield {"workers": workers, "backend": backend}
+def arguments(asked: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Give the library's arguments for a command's options, with a client for any --cluster."""
+    given = options.given(**asked)
+    if "cluster" not in given:
+        yield given
         return
-    if workers is not None:
+    if "workers" in given:
         raise BeggarError(
             "--workers counts threads on this machine, which --cluster does not use: leave it out, "
             "and give `dask worker` its --nthreads"
         )
-    with connected(cluster) as client:
-        yield {"client": client, "backend": backend}
+    with connected(given.pop("cluster")) as client:
+        yield given | {"client": client}
 
 
-def place(cluster: str | None, backend: str, **_: object) -> str:
-    """Where the threads are, for the live view."""
-    where = "on this machine" if cluster is None else "on the cluster"
-    return f"{where}, with CUDA" if backend == "cuda" else where
+def place(asked: dict[str, Any]) -> str:
+    """Say where the threads are, for the live view."""
+    where = "on this machine" if asked["cluster"] is None else "on the cluster"
+    return f"{where}, with CUDA" if asked["backend"] == "cuda" else where

@@ -1,26 +1,25 @@
 """Options that mean the same in every command."""
 
-from __future__ import annotations
-
+import os
 import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from beggar.arguments import get_seconds, whole_number
 from beggar.errors import BeggarError, quoted
 from beggar.files import check_output
+from beggar.formats.notation import DEALT
+from beggar.game.goals import MEASURES
 from beggar.game.rules import HOUSE_RULES, PRESETS
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
 
 class Count(click.ParamType):  # type: ignore[type-arg, unused-ignore]
-    """A whole number as people write large ones: 5000, 1,000,000, 1e9, 10M."""
+    """This is a whole number as people write large ones: 5000, 1,000,000, 1e9, 10M."""
 
     name = "count"
 
@@ -33,7 +32,7 @@ class Count(click.ParamType):  # type: ignore[type-arg, unused-ignore]
 
 
 class Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
-    """Seconds, or minutes, hours or days with a letter: 30, 10m, 2h, 7d."""
+    """This is seconds, or minutes, hours or days with a letter: 30, 10m, 2h, 7d."""
 
     name = "seconds"
 
@@ -46,20 +45,8 @@ class Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
             self.fail(f"{error}.", param, ctx)
 
 
-class Percent(click.ParamType):  # type: ignore[type-arg, unused-ignore]
-    """2 or 2%."""
-
-    name = "percent"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        number: Any = str(value).strip().removesuffix("%")
-        return click.FLOAT.convert(number, param, ctx)
-
-
 class Players(click.ParamType):  # type: ignore[type-arg, unused-ignore]
-    """A number of players, or a range of them: 4, 2-52."""
+    """This is a number of players, or a range of them: 4, 2-52."""
 
     name = "players"
 
@@ -78,7 +65,7 @@ class Players(click.ParamType):  # type: ignore[type-arg, unused-ignore]
 
 
 class Output(click.Path):
-    """A file to write, checked before the work starts."""
+    """This is a file to write, checked before the work starts."""
 
     def __init__(self, *suffixes: str) -> None:
         super().__init__(dir_okay=False, path_type=Path)
@@ -90,26 +77,62 @@ class Output(click.Path):
         return path
 
 
-def complete_file(ctx: click.Context, param: click.Parameter, start: str) -> list[CompletionItem]:
-    """Have the shell offer file names for a value that need not be one."""
-    return click.Path().shell_complete(ctx, param, start)
+class GameName(click.Path):
+    """This is a game as the library takes it: a file that is there as a `Path`, or else text."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return Path(value) if value == "-" or os.path.exists(value) else value
+
+
+def completing(names: Iterable[str]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    return lambda ctx, param, start: [name for name in names if name.startswith(start)]
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """Keep the options that were given, so that the library's defaults hold for the rest."""
+    return {name: value for name, value in values.items() if value is not None}
 
 
 rules = click.option(
     "--rules",
     metavar="RULES",
-    default="standard",
-    shell_complete=lambda ctx, param, start: [name for name in PRESETS if name.startswith(start)],
+    shell_complete=completing(PRESETS),
     help=f"{', '.join(PRESETS)}; then any house rules, as in standard,lead=payer: "
     + ", ".join(f"{key}={rule.usual}|{rule.other}" for key, rule in HOUSE_RULES.items())
     + ".  [default: standard]",
 )
 deck = click.option("--deck", metavar="SPEC", help="Another deck, as in J=2,Q=2,K=2,-=14.")
 players = click.option("--players", type=int, metavar="N", help="2 to 52.  [default: 2]")
+dealt = click.option(
+    "--dealt",
+    type=click.Choice(DEALT, case_sensitive=False),
+    help="How a flat list of cards was dealt: a stretch to each player (the default), "
+    "or in turn, with the first or the last card on top.",
+)
+by = click.option(
+    "--by",
+    type=click.Choice(MEASURES, case_sensitive=False),
+    help="What to measure lengths in.  [default: cards]",
+)
+odds = click.option(
+    "--odds", is_flag=True, help="Player 1's chance of winning, by the penalty cards dealt."
+)
 seed = click.option("--seed", type=int, metavar="S", help="Repeat a run.  [default: a fresh one]")
+time = click.option(
+    "--time", "seconds", type=Duration(), help="Stop after this long, as in 30, 10m or 2h."
+)
+store = click.option(
+    "--store",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the progress in an SQLite file; the same command resumes.",
+)
 workers = click.option("--workers", type=int, metavar="N", help="Threads.  [default: all cores]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 plot = click.option(
-    "--plot", type=Output(*PLOT_FORMATS), help="Draw a graph into a .png, .svg or .pdf file."
+    "--plot",
+    "plots",
+    type=Output(*PLOT_FORMATS),
+    multiple=True,
+    help="Draw a graph into a .png, .svg or .pdf file. It may be repeated.",
 )
 csv = click.option("--csv", type=Output(), help="Write the graph's numbers into a CSV file.")

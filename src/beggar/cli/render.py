@@ -1,35 +1,39 @@
 """Results as text. Results go to stdout, and messages to stderr."""
 
 import json
-import re
-import textwrap
-from collections.abc import Mapping, Sequence
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import click
 
 from beggar.formats.table import Table
-from beggar.formats.wording import counted as counted
+from beggar.formats.wording import counted, wrapped
 from beggar.game.engine import Game, Length
-
-WIDTH = 80
-_TIE = "\0"
-"""Stands for a space at which no line may break."""
 
 
 def print_json(result: dict[str, Any]) -> None:
     click.echo(json.dumps(result, allow_nan=False))
 
 
+def show(result: Any, describe: Callable[[Any], str], as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_json())
+    else:
+        click.echo(describe(result))
+
+
 def note(message: str) -> None:
     click.echo(message, err=True)
 
 
-def wrapped(text: str, width: int = WIDTH) -> list[str]:
-    """Text in lines that fit. A deal stays whole, and a number stays with the word after it."""
-    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
-    tied = re.sub(r"(?<=[0-9]) (?=[a-z])|(?<=[0-9]:) ", _TIE, text)
-    return [line.replace(_TIE, " ") for given in tied.splitlines() for line in wrapper.wrap(given)]
+def fitted(lines: Iterable[str]) -> list[str]:
+    """Break lines to fit the terminal. In a file or a pipe, each game keeps to one line."""
+    if not sys.stdout.isatty():
+        return list(lines)
+    width = max(shutil.get_terminal_size().columns - 2, 1)
+    return ["\n  ".join(wrapped(line, width)) for line in lines]
 
 
 def duration(seconds: float) -> str:
@@ -50,7 +54,7 @@ def length(stretch: Length | Game) -> str:
 
 
 def outcome(game: Game) -> str:
-    """One line on how a game goes."""
+    """Say in one line how a game goes."""
     if game.period and game.lead_in:
         return f"never ends: lead-in {length(game.lead_in)}; period {length(game.period)}"
     return f"{length(game)}; player {game.winner} wins"
@@ -61,7 +65,14 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 
 def facts(values: Mapping[str, str | None]) -> str:
-    """One labelled line for each value that is not None."""
+    """Give one labelled line for each value that is not None."""
     shown = {label: value for label, value in values.items() if value is not None}
     width = max(map(len, shown))
     return "\n".join(f"{label:{width}}  {value}" for label, value in shown.items())
+
+
+def around(values: Mapping[str, str | None], parts: Iterable[str]) -> str:
+    """Put long parts after the first of some facts, which says what they are about."""
+    heading, rest = facts(values).split("\n", 1)
+    middle = "".join(f"\n{part}\n" for part in parts if part)
+    return f"{heading}\n{middle}\n{rest}" if middle else f"{heading}\n{rest}"

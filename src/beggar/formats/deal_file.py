@@ -1,7 +1,6 @@
 """Files and stdin: their lines, in any encoding and in flat memory, or the one deal they hold."""
 
 import io
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from beggar.errors import BeggarError, quoted
 from beggar.formats.deal_json import MAX_JSON, whole
 from beggar.formats.notation import Entry, parse_entry
 from beggar.game.deal import Deal
-from beggar.game.rules import FULL_DECK, Deck
+from beggar.game.rules import Deck
 
 _SAMPLE = 2**18
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -52,27 +51,17 @@ def _encoding(sample: bytes, name: str) -> str:
     return found.encoding
 
 
-def read_entry(
-    source: str, *, players: int | None = None, dealt: str = "halves", deck: Deck = FULL_DECK
-) -> Entry:
-    """Read a deal, the file that holds one, or stdin for ``-``."""
-    source = source.removeprefix(" ")
-    if source == "-" or os.path.exists(source):
-        return _from_file(whole(read_lines(source)), players, dealt, deck)
-    try:
-        return parse_entry(source, players=players, dealt=dealt, deck=deck)
-    except BeggarError:
-        if _PATH.match(source):
-            name = quoted(source, 200)
-            raise BeggarError(f"there is no file {name}, nor is that a deal: check it") from None
-        raise
+def looks_like_a_name(text: str) -> bool:
+    """Tell whether text that is no deal was more likely meant for a file or a finder."""
+    return bool(_PATH.match(text))
 
 
-def _from_file(text: str, players: int | None, dealt: str, deck: Deck) -> Entry:
-    """A file is the bare deal or, failing that, a list of one: under a title, or in a table."""
+def only_entry(lines: list[str], players: int | None, dealt: str, deck: Deck) -> Entry | None:
+    """Read a file that is a bare deal or a list of one. Give None if it holds several."""
     from beggar.formats.deal_list import read_list  # slow to load
     from beggar.formats.reading import Reading, Row
 
+    text = whole(lines)
     rows: list[Row] = []
     with suppress(BeggarError):
         items = read_list(Reading(text.split("\n"), players, dealt, deck))
@@ -84,7 +73,7 @@ def _from_file(text: str, players: int | None, dealt: str, deck: Deck) -> Entry:
         if entry.facts or any(Deal.of(row.deal).deck != deck for row in rows):
             return entry
     if rows[1:]:
-        raise BeggarError("the file holds several deals: give one, or use beggar verify")
+        return None
     (row,) = rows
     facts = {"rules": row.claim.rules, "deck": row.claim.deck}
     return Entry(row.entry.deal if row.entry else Deal.of(row.deal), row.dealt, facts)

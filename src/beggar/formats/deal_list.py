@@ -20,7 +20,7 @@ _NOTE = (
     r'\s*"?(#(?![0-9]|n/a)|//)'
     r"|Check:  | *beggar search |Cycle \S+, entered by|Lengths are in"  # our own headings
     r"|Read as |Not checked: |  line [0-9]+: '"  # the rest are the remarks of verify itself
-    r"|Lines? [0-9][^/]*\b(as claimed|merges with|would be number|into a cycle)\b"
+    r"|Lines? [0-9][^/]*\b(as claimed|in the register|into a cycle)\b"
 )
 _PLAY = r"Deal    \S+$"
 _KIND = re.compile(rf"(?P<blank>[{BLANK}]*$)|(?P<json>{_JSON})|(?P<play>{_PLAY})|(?P<note>{_NOTE})")
@@ -29,7 +29,10 @@ _PLAY_GOES_ON = re.compile(r"[^/]*$|\s|[0-9,]+  |(?!Deal )[A-Z][a-z ]{6} \S")
 """This matches a line with no deal, or with a position in a row of the trace or after a label."""
 
 # Lines whose numbers are about many deals.
-_SUMMARY = r"\W*(?i:mean|median|average)\b|(Best|Record|Spread|Tail|Loops|Any cycle|Found):?  "
+_SUMMARY = (
+    r"\W*(?i:mean|median|average)\b"
+    r"|(Best|Best known|Standing|Record|Spread|Tail|Loops|Any cycle|Found):?  "
+)
 _TOTAL_OR_DATE = r"(?i)\W*((grand )?totals?|sum)\b|[-0-9]{10} [:0-9]{5}  "
 # What makes a line look like a claim or a deal, though it has no label.
 _NUMBERS = r'^(?!\W*(19|20)[0-9][0-9]\W*$)(\w+[,;\t](?! ))?[\s,;|"0-9]+$'  # not a year

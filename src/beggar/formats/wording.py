@@ -1,10 +1,24 @@
 """Numbers and cards in sentences."""
 
+import re
+import textwrap
+
 from beggar.formats.cards import FACES
+
+WIDTH = 80
+_TIE = "\0"
+"""This stands for a space at which no line may break."""
 
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def wrapped(text: str, width: int = WIDTH) -> list[str]:
+    """Break text into lines that fit. A deal stays whole, and a number stays with its word."""
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    tied = re.sub(r"(?<=[0-9]) (?=[a-z])|(?<=[0-9]:) ", _TIE, text)
+    return [line.replace(_TIE, " ") for given in tied.splitlines() for line in wrapper.wrap(given)]
 
 
 def card_name(rank: str) -> str:

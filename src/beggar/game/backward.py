@@ -18,7 +18,7 @@ LIMITS = Limits(house_rules=("pickup", "out"))
 
 
 def _turn_passes(pile: str) -> list[bool] | None:
-    """Whether the turn moves on after each card; None unless the pile is exactly one trick."""
+    """Tell whether the turn moves on after each card, or give None unless this is one trick."""
     passes, debt = [], 0
     for played, card in enumerate(pile, 1):
         passes.append(card != ORDINARY or not debt)
@@ -69,7 +69,7 @@ def predecessors(
 def ancestors(
     positions: Iterable[Deal], rules: Rules = STANDARD, *, players: int | None = None
 ) -> Iterator[Deal]:
-    """The positions themselves and all that lead to any of them, once each, the nearest first."""
+    """Give these positions and all that lead to any of them, once each, the nearest first."""
     # Any other position has one successor, so only the given ones can come up twice.
     given = dict.fromkeys(positions)
     yield from given
@@ -82,7 +82,7 @@ def ancestors(
 
 
 def cycle_positions(game: Game) -> list[Deal]:
-    """The positions on a looping game's cycle, up to seat, in the order of play."""
+    """Give the positions on a looping game's cycle, up to seat, in the order of play."""
     positions = [game.last_position]
     for trick in tricks_from(Position(game.last_position.hands), game.rules):
         if (position := trick.after.as_deal()) == positions[0]:
@@ -93,7 +93,7 @@ def cycle_positions(game: Game) -> list[Deal]:
 
 @lru_cache(maxsize=8192)  # a long cycle takes a moment, and each find is asked about often
 def identity(game: Game) -> Deal:
-    """A position that all games which merge with this one share, and no other game has.
+    """Give a position that all games which merge with this one share, and no other game has.
 
     For a finished game it is the start of the last trick. For a loop it is the least position on
     the cycle, whatever the entry point or seat.
@@ -102,13 +102,13 @@ def identity(game: Game) -> Deal:
 
 
 def merging_positions(game: Game, *, players: int | None = None) -> Iterator[Deal]:
-    """Every position whose game merges with this one: for a loop, that leads into its cycle."""
+    """Give every position whose game merges with this one, or leads into its cycle."""
     LIMITS.check("playing backwards", game.rules)
     ends = cycle_positions(game) if game.period else [game.last_position]
     return ancestors(ends, game.rules, players=players or game.deal.players)
 
 
 def merging_deals(game: Game, *, players: int | None = None) -> Iterator[Deal]:
-    """Those of `merging_positions` that are equal deals. Beyond two players there are many."""
+    """Give the `merging_positions` that are equal deals. Beyond two players there are many."""
     players = players or game.deal.players
     return (deal for deal in merging_positions(game, players=players) if deal.is_dealt_to(players))

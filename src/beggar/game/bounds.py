@@ -2,10 +2,13 @@
 
 from itertools import accumulate
 
-from beggar.game.rules import PENALTY, Deck
+from beggar.game.limits import Limits
+from beggar.game.rules import PENALTY, Rules
+
+LIMITS = Limits(house_rules=("pickup", "out", "lead"))
 
 
-def fewest_cards(deck: Deck, players: int, payer_leads: bool = False) -> int:
+def fewest_cards(rules: Rules, players: int) -> int:
     """No game is shorter than this, though there need not be one this short.
 
     The losers play all their cards. Each turn of the loser on the winner's left, but for an opening
@@ -13,8 +16,9 @@ def fewest_cards(deck: Deck, players: int, payer_leads: bool = False) -> int:
     winner must play cards whose penalties add up to that hand, and at best plays the highest first.
     Where the payer leads, a penalty card can cost that loser one card more.
     """
-    sizes = deck.hand_sizes(players)
-    turns = [PENALTY[card] + payer_leads for card in reversed(deck.penalty_cards)]
+    LIMITS.check("the bound on short games", rules)
+    deck, sizes = rules.deck, rules.deck.hand_sizes(players)
+    turns = [PENALTY[card] + rules.payer_leads for card in reversed(deck.penalty_cards)]
     turns += [1] * deck.counts[0]
 
     def winners_cards(loser: int) -> int:

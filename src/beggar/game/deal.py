@@ -12,16 +12,20 @@ from beggar.game.rules import MAX_CARDS, MAX_PLAYERS, RANKS, Deck
 
 @dataclass(frozen=True, order=True)
 class Deal:
-    """One hand for each player, top card first. The first hand leads."""
+    """A deal has one hand for each player, top card first. The first hand leads.
+
+    Text is split into hands at each slash, or else cut in half for two players.
+    """
 
     hands: tuple[str, ...]
     names: tuple[tuple[str, ...], ...] | None = field(default=None, compare=False, repr=False)
-    """The real cards behind `hands` where known, such as ``Queen of hearts`` or ``7``."""
+    """These are the real cards behind `hands` where known, such as ``Queen of hearts`` or ``7``."""
 
     def __post_init__(self) -> None:
         given: object = self.hands
-        if isinstance(given, str) and "/" in given:
-            given = given.split("/")
+        if isinstance(given, str):
+            half = (len(given) + 1) // 2
+            given = given.split("/") if "/" in given else filter(None, (given[:half], given[half:]))
         object.__setattr__(self, "hands", tuple(given) if isinstance(given, Iterable) else ())
         if not 2 <= self.players <= MAX_PLAYERS:
             raise BeggarError(
@@ -65,7 +69,7 @@ class Deal:
 
     @property
     def is_equal(self) -> bool:
-        """Whether dealing could give hands of these sizes."""
+        """Tell whether dealing could give hands of these sizes."""
         return tuple(map(len, self.hands)) == self.deck.hand_sizes(self.players)
 
     def is_dealt_to(self, players: int) -> bool:

@@ -16,18 +16,18 @@ from beggar.game.rules import PENALTY, RANKS, STANDARD, Rules
 
 
 class Position(NamedTuple):
-    """The table between two tricks. Seats count from 0, and whoever is out has an empty hand."""
+    """This is the table between two tricks. Seats count from 0. Whoever is out has no cards."""
 
     hands: tuple[str, ...]
     leader: int = 0
 
     def as_deal(self) -> Deal:
-        """The same position up to seat: the leader first, without those who are out."""
+        """Give the same position up to seat: the leader first, without those who are out."""
         return Deal(tuple(filter(None, self.hands[self.leader :] + self.hands[: self.leader])))
 
 
 class Event(NamedTuple):
-    """One thing that happens in a trick, for those who watch a game card by card."""
+    """An event happens in a trick, for those who watch a game card by card."""
 
     kind: Literal["plays", "pays", "takes", "out"]
     seat: int
@@ -35,12 +35,12 @@ class Event(NamedTuple):
 
 
 class Trick(NamedTuple):
-    """What a trick did. If it ended the game, the winner is the leader of `after`."""
+    """This is what a trick did. If it ended the game, the winner is the leader of `after`."""
 
     pile: str
     after: Position
     taker: int | None
-    """None when the game ended with the pile still on the table."""
+    """This is None when the game ended with the pile still on the table."""
     last: bool
 
 
@@ -104,7 +104,7 @@ def play_trick(
 
 
 def tricks_from(position: Position, rules: Rules) -> Iterator[Trick]:
-    """Every trick from a position to the end of the game, which may never come."""
+    """Give every trick from a position to the end of the game, which may never come."""
     while True:
         trick = play_trick(position, rules)
         yield trick
@@ -114,7 +114,7 @@ def tricks_from(position: Position, rules: Rules) -> Iterator[Trick]:
 
 
 class Length(NamedTuple):
-    """A stretch of play."""
+    """A length measures a stretch of play."""
 
     cards: int
     tricks: int
@@ -122,22 +122,22 @@ class Length(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Game:
-    """How a deal plays out. In a loop, the counts run to the first position that comes back."""
+    """A game is how a deal plays out. A loop counts up to the first position that comes back."""
 
     deal: Deal
     rules: Rules
     cards: int
     tricks: int
     winner: int | None
-    """Counted from 1; None in a loop."""
+    """Players count from 1. It is None in a loop."""
     period: Length | None
-    """The cycle alone, with the seats fixed; None unless the game loops."""
+    """This measures the cycle alone, with the seats fixed. It is None unless the game loops."""
     hands: tuple[str, ...]
-    """Each seat's cards when the counting stops."""
+    """These are each seat's cards when the counting stops."""
     pile: str
-    """The cards of an unfinished last trick, left on the table."""
+    """These cards of an unfinished last trick are left on the table."""
     last_position: Deal
-    """Where the last trick starts or, in a loop, the position that comes back."""
+    """The last trick starts here. In a loop, this is the position that comes back."""
 
     @property
     def status(self) -> Literal["finished", "loop"]:
@@ -145,7 +145,7 @@ class Game:
 
     @property
     def lead_in(self) -> Length | None:
-        """The play before the cycle starts."""
+        """Give the play before the cycle starts."""
         if self.period is None:
             return None
         return Length(self.cards - self.period.cards, self.tricks - self.period.tricks)
@@ -157,28 +157,16 @@ class Game:
         return f"<Game {self.deal}: {self.rules}, {end}>"
 
     def _repr_html_(self) -> str | None:
-        """What a notebook shows: the replay."""
+        """Show the replay in a notebook."""
         from beggar.page.replay import notebook_frame
 
         return notebook_frame(self)
 
     def to_json(self, seed: int | None = None) -> dict[str, Any]:
-        """The result as `beggar play --json` prints it."""
-        return {
-            "deal": str(self.deal),
-            "rules": str(self.rules),
-            "deck": str(self.deal.deck),
-            "players": self.deal.players,
-            "seed": seed,
-            "status": self.status,
-            "cards": self.cards,
-            "tricks": self.tricks,
-            "winner": self.winner,
-            "period": self.period._asdict() if self.period else None,
-            "lead_in": self.lead_in._asdict() if self.lead_in else None,
-            "hands": list(self.hands),
-            "pile": self.pile,
-        }
+        """Give the result as `beggar play --json` prints it."""
+        from beggar.game.game_json import whole_json  # the register, which it reads, plays games
+
+        return whole_json(self, seed)
 
 
 def check_ranks(deal: Deal, rules: Rules) -> None:

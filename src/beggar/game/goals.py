@@ -54,11 +54,11 @@ def get_goal(name: object) -> Goal:
     return GOALS[get_choice(name, GOALS, "cannot search for")]
 
 
+def get_measure(name: object) -> str:
+    return get_choice(name, MEASURES, "cannot measure by")
+
+
 def length_of(game: Game, by: str) -> int:
     """Give what a game is ranked by: its cards or tricks, or for a loop those of its period."""
     length: int = getattr(game.period or game, by)
     return length
-
-
-def demerit(goal: str, length: Lengths) -> Lengths:
-    return GOALS.get(goal, Goal.LONGEST).sort_key(length)

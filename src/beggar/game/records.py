@@ -5,15 +5,15 @@ check them, and what is shown always comes from playing the deal.
 """
 
 import csv
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
-from beggar.game.backward import identity
+from beggar.errors import BeggarError
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length, play
-from beggar.game.goals import demerit
+from beggar.game.goals import GOALS
 from beggar.game.rules import Deck, Rules, get_rules
 
 MANNS_REGISTER = "https://richardpmann.com/beggar-my-neighbour-records.html"
@@ -21,23 +21,25 @@ MANNS_REGISTER = "https://richardpmann.com/beggar-my-neighbour-records.html"
 
 @dataclass(frozen=True)
 class Record:
-    """A published deal with its credit, or a find of this project with its command."""
+    """A record is a published deal with its credit, or a find of ours with its command."""
 
     goal: str
-    """As for a search, or ``cycle`` for a position on a cycle that has no equal deal."""
+    """This is the goal of a search, or ``cycle`` for a cycle that has no equal deal."""
     rules: Rules
     players: int
     length: Length
-    """Of the game or, in a loop, of its period."""
+    """This is the length of the game or, in a loop, of its period."""
     deal: str
     by: str
     year: int
     source: str
-    """Where it was published or, for our own, the command that finds it again."""
+    """This says where it was published. For our own it is the command that finds it again."""
     started_from: str | None
-    """For our own, the credit of the published game that the search was given."""
+    """For our own, this credits the published game that the search was given."""
     identity: str | None
-    """For a published one."""
+    """A published game has one, by which the games that merge with it are known."""
+    release: str | None
+    """For our own, this is the version of `beggar` in which the command finds it."""
 
     @cached_property
     def game(self) -> Game:
@@ -51,11 +53,14 @@ class Record:
     def is_own(self) -> bool:
         return self.by == "beggar"
 
-    def to_json(self) -> dict[str, Any]:
-        game = self.game.to_json() | {"goal": self.goal}
-        if self.is_own:
-            return game | {"command": self.source, "from": self.started_from}
-        return game | {"by": self.by, "year": self.year, "source": self.source}
+    @property
+    def is_endless(self) -> bool:
+        return self.goal == "cycle" or GOALS[self.goal].endless
+
+    def measured(self, by: str) -> int:
+        """Give its `length` in cards or in tricks."""
+        length: int = getattr(self.length, by)
+        return length
 
 
 def _record(row: dict[str, str]) -> Record:
@@ -70,6 +75,7 @@ def _record(row: dict[str, str]) -> Record:
         row["source"],
         row["from"] or None,
         row["identity"] or None,
+        row["release"] or None,
     )
 
 
@@ -79,45 +85,25 @@ PUBLISHED = tuple(record for record in REGISTER if not record.is_own and record.
 OWN = tuple(record for record in REGISTER if record.is_own)
 
 
-def published_as(game: Game) -> Record | None:
-    """The published game that this one merges with or, for a loop, shares its cycle with."""
-    if game.rules.payer_leads:
-        return None
-    return _by_identity(game.rules.last_card_first).get(str(identity(game)))
-
-
-@cache
-def _by_identity(last_card_first: bool) -> dict[str | None, Record]:
-    return {one.identity: one for one in REGISTER if one.rules.last_card_first == last_card_first}
-
-
-@cache
-def records_for(goal: str, rules: Rules, players: int, by: str = "cards") -> tuple[Record, ...]:
-    """Those for this deck and way of playing, whatever the rules are called, the best first."""
-    alike = (
-        record
-        for record in REGISTER
-        if (record.goal, record.players) == (goal, players)
-        and record.rules == replace(rules, name=record.rules.name)
+def found_by(name: str) -> list[Record]:
+    """Give the games of a finder, such as ``Nessler``, or of one year, as in ``Nessler,2012``."""
+    match = re.fullmatch(r"(.{1,40}?)(?:[, ] *([0-9]{4}))?", name.strip())
+    records = _by_finder().get(match[1].strip().casefold(), []) if match else []
+    if not (match and records and match[2]):
+        return records
+    if of_year := [record for record in records if record.year == int(match[2])]:
+        return of_year
+    years = ", ".join(map(str, sorted({record.year for record in records})))
+    raise BeggarError(
+        f"the register has no game of {match[1].strip()} from {match[2]}: choose {years}"
     )
-    return tuple(sorted(alike, key=lambda record: demerit(goal, getattr(record.length, by))))
 
 
-def rank_of(game: Game) -> int | None:
-    """The place, from 1, that a finished equal deal would take among the longest in the register.
-
-    None if it is shorter than all those for its rules, deck and players.
-    """
-    if game.period or not game.deal.is_equal:
-        return None
-    rivals = records_for("longest", replace(game.rules, deck=game.deal.deck), game.deal.players)
-    longer = sum(record.length.cards > game.cards for record in rivals)
-    return longer + 1 if longer < len(rivals) else None
-
-
-def record_to_beat(goal: str, rules: Rules, players: int, by: str = "cards") -> int | None:
-    """The best published length, or for endless games the longest period."""
-    if goal == "shortest" and by == "tricks":  # nobody has published a search for that
-        return None
-    published = (record for record in records_for(goal, rules, players, by) if not record.is_own)
-    return next((getattr(record.length, by) for record in published), None)
+@cache
+def _by_finder() -> dict[str, list[Record]]:
+    """A game with several finders is known by each of them, and by all together."""
+    found: dict[str, list[Record]] = {}
+    for record in REGISTER:
+        for finder in {record.by, *record.by.split(" and ")} - {"others"}:
+            found.setdefault(finder.casefold(), []).append(record)
+    return found

@@ -56,7 +56,7 @@ class Deck:
 
     @classmethod
     def of(cls, cards: str) -> Deck:
-        """The deck that these cards make up."""
+        """Give the deck that these cards make up."""
         return cls(tuple(cards.count(rank) for rank in RANKS))
 
     def count(self, rank: str) -> int:
@@ -68,16 +68,16 @@ class Deck:
 
     @property
     def penalty_cards(self) -> str:
-        """The penalty cards, jacks first."""
+        """Give the penalty cards, jacks first."""
         return "".join(rank * self.count(rank) for rank in RANKS[1:])
 
     @property
     def deals(self) -> int:
-        """The number of distinct orders of these cards."""
+        """Count the distinct orders of these cards."""
         return math.factorial(self.size) // math.prod(map(math.factorial, self.counts))
 
     def hand_sizes(self, players: int) -> tuple[int, ...]:
-        """Cards dealt to each seat; the first seats get the extra ones."""
+        """Count the cards dealt to each seat; the first seats get the extra ones."""
         given, players = players, whole_number(players) or 0
         if not 2 <= players <= MAX_PLAYERS:
             raise BeggarError(f"cannot seat {given} players: choose 2 to {MAX_PLAYERS}")
@@ -101,7 +101,7 @@ class _HouseRule(NamedTuple):
     field: str
     usual: str
     other: str
-    """Its value where the field is true."""
+    """The rule has this value where the field is true."""
 
 
 HOUSE_RULES = {
@@ -113,7 +113,7 @@ HOUSE_RULES = {
 
 @dataclass(frozen=True, init=False)
 class Rules:
-    """A way to play. `str` gives it as `--rules` takes it, which leaves the deck to `--deck`.
+    """Rules are a way to play. `str` gives them as `--rules` takes them, without the deck.
 
     Args:
         name: Any label. Rules that differ only in it are equal.
@@ -198,7 +198,7 @@ def get_rules(rules: Rules | str = STANDARD, deck: Deck | str | None = None) -> 
 
 
 def _parse_rules(text: str) -> Rules:
-    """Such as ``standard,pickup=last-first,lead=payer``. Without a preset it is the standard."""
+    """Read ``standard,pickup=last-first,lead=payer``. Without a preset it is the standard."""
     parts = _settings_in(text.lower()) or [""]
     name = STANDARD.name if "=" in parts[0] else parts.pop(0)
     preset = PRESETS[get_choice(name, PRESETS, "no rules called")]
@@ -211,5 +211,5 @@ def _parse_rules(text: str) -> Rules:
 
 
 def _settings_in(text: str) -> list[str]:
-    """The parts of ``a=1, b : 2``, without their spaces."""
+    """Give the parts of ``a=1, b : 2``, without their spaces."""
     return re.findall(r"[^\s,;]+", re.sub(r"\s*[=:]\s*", "=", text.strip().strip("'\"")))

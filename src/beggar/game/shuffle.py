@@ -30,7 +30,7 @@ def mix(word: int) -> int:
 
 
 def stream_key(seed: int, stream: int) -> int:
-    """Where one of a seed's independent streams of random words starts."""
+    """Say where one of a seed's independent streams of random words starts."""
     return mix(mix(seed + GAMMA) + (stream + 1) * GAMMA)
 
 
@@ -47,7 +47,7 @@ def get_seed(seed: object) -> int:
 
 
 def shuffled(seed: int, index: int = 0, *, deck: Deck = FULL_DECK, players: int = 2) -> Deal:
-    """The `index`-th uniformly random deal of a seed.
+    """Give the `index`-th uniformly random deal of a seed.
 
     Each penalty card takes one random word. Its high half picks a place in the deck (Floyd's
     sampling), and its low half picks where the card's rank goes among the ranks so far.
@@ -66,7 +66,7 @@ def shuffled(seed: int, index: int = 0, *, deck: Deck = FULL_DECK, players: int 
 
 
 def ordered(index: int, *, deck: Deck, players: int = 2) -> Deal:
-    """The `index`-th distinct deal of a deck, in dictionary order with - < J < Q < K < A < X."""
+    """Give the `index`-th deal of a deck, in dictionary order with - < J < Q < K < A < X."""
     counts = {rank: deck.count(rank) for rank in RANKS}
     orders, cards = deck.deals, ""
     for left in range(deck.size, 0, -1):

@@ -11,7 +11,7 @@ from beggar.game.engine import Event, Game, Length, Position, play_trick
 
 
 def period_told_apart(game: Game) -> Length | None:
-    """The play until every single card is back in its place; None unless the game loops.
+    """Give the play until every single card is back in its place; None unless the game loops.
 
     The lead-in stays the same, so the first such return comes after the lead-in and this.
     """
@@ -21,8 +21,16 @@ def period_told_apart(game: Game) -> Length | None:
     return Length(laps * game.period.cards, laps * game.period.tricks)
 
 
+def told_apart(game: Game) -> tuple[Length, Length] | None:
+    """Give a loop's period and its first return, with every card told apart."""
+    period, lead_in = period_told_apart(game), game.lead_in
+    if not period or not lead_in:
+        return None
+    return period, Length(lead_in.cards + period.cards, lead_in.tricks + period.tricks)
+
+
 def _places_after_a_lap(game: Game, tricks: int) -> list[int]:
-    """For each place in the hands, where the card that now lies there began the lap."""
+    """Say, for each place in the hands, where the card that now lies there began the lap."""
     position = Position(game.last_position.hands)
     places = iter(range(len(game.last_position.cards)))
     hands = [deque(next(places) for _ in hand) for hand in position.hands]
@@ -41,7 +49,7 @@ def _places_after_a_lap(game: Game, tricks: int) -> list[int]:
 
 
 def _laps_to_return(came_from: list[int]) -> int:
-    """The order of a permutation: the least common multiple of each card's own round trip."""
+    """Give the least common multiple of each card's own round trip."""
     trips = []
     for home, place in enumerate(came_from):
         laps = 1

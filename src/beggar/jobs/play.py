@@ -8,6 +8,7 @@ from beggar.game import backward, engine, shuffle, told_apart
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length
 from beggar.game.rules import FULL_DECK, MAX_PLAYERS, STANDARD, Deck, Rules, get_deck, get_rules
+from beggar.jobs.naming import GameName, named_game
 
 
 def _get_players(players: object) -> int | None:
@@ -39,7 +40,7 @@ def parse_deal(
 
 
 def shuffled(seed: int, index: int = 0, *, deck: Deck | str = FULL_DECK, players: int = 2) -> Deal:
-    """A uniformly random deal, the same in every release.
+    """Give a uniformly random deal, the same in every release.
 
     Args:
         seed: 0 to 2^53 - 1.
@@ -52,24 +53,26 @@ def shuffled(seed: int, index: int = 0, *, deck: Deck | str = FULL_DECK, players
 
 
 def play(
-    deal: Deal | str, rules: Rules | str = STANDARD, *, deck: Deck | str | None = None
+    deal: GameName, rules: Rules | str | None = None, *, deck: Deck | str | None = None
 ) -> Game:
     """Play a deal with the reference engine, to its end or until it is proved to loop.
 
     Args:
-        deal: In any notation.
-        rules: A `Rules`, or text such as ``"kingplayer"`` or ``"standard,lead=payer"``.
+        deal: A deal in any notation; a finder in the register, such as ``"Nessler,2012"``; or the
+            `Path` of a file, a list or a store. Of several games it takes the longest.
+        rules: A `Rules`, or text such as ``"kingplayer"`` or ``"standard,lead=payer"``. By default
+            those saved with the game, or else the standard ones.
         deck: Other cards than the rules' own.
     """
-    rules = get_rules(rules, deck)
-    return engine.play(parse_deal(deal, deck=rules.deck), rules)
+    entry, rules = named_game(deal, rules, deck)
+    return engine.play(entry.deal, rules)
 
 
-def period_told_apart(game: Game | Deal | str) -> Length | None:
-    """A loop's period if every card is told apart, as in a real pack; None if the game ends.
+def period_told_apart(game: GameName) -> Length | None:
+    """Give a loop's period if every card is told apart, as in a real pack; None if the game ends.
 
     Args:
-        game: From `play`. A deal is played under the standard rules.
+        game: From `play`, or anything that `play` takes.
     """
     return told_apart.period_told_apart(game if isinstance(game, Game) else play(game))
 
@@ -77,7 +80,7 @@ def period_told_apart(game: Game | Deal | str) -> Length | None:
 def predecessors(
     position: Deal | str, rules: Rules | str = STANDARD, *, players: int | None = None
 ) -> Iterator[Deal]:
-    """Every position from which one trick leads to this one.
+    """Give every position from which one trick leads to this one.
 
     Args:
         position: Written as a deal: the leader first, without those who are out.
@@ -90,11 +93,11 @@ def predecessors(
     return backward.predecessors(position, rules, players=_get_players(players))
 
 
-def merging_deals(game: Game | Deal | str, *, players: int | None = None) -> Iterator[Deal]:
-    """Every equal deal that merges with a game, or leads into its cycle.
+def merging_deals(game: GameName, *, players: int | None = None) -> Iterator[Deal]:
+    """Give every equal deal that merges with a game, or leads into its cycle.
 
     Args:
-        game: From `play`. A deal is played under the standard rules.
+        game: From `play`, or anything that `play` takes.
         players: Hands in each deal; by default as many as in the game. Beyond two there are very
             many.
     """

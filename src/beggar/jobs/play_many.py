@@ -31,11 +31,11 @@ from beggar.kernels.dealing.streams import Shuffled
 from beggar.kernels.outcomes import Outcomes, fill_in, new_outcomes
 
 _MOST_SHUFFLED_CARDS = 2**32
-"""A byte each."""
+"""Each card takes a byte."""
 
 
 def shuffled_many(seed: int, games: int, *, first: int = 0, deck: Deck | str = FULL_DECK) -> Cards:
-    """Many of a seed's shuffles as an array for `play_many`: those that `simulate` plays.
+    """Give many of a seed's shuffles as an array for `play_many`: those that `simulate` plays.
 
     Args:
         seed: 0 to 2^53 - 1.
@@ -81,14 +81,14 @@ def play_many(
 
 
 def _listed(deals: Any) -> Any:
-    """The lines of a text, or the items of an iterator. Anything else stays as it is."""
+    """Give the lines of a text, or the items of an iterator. Anything else stays as it is."""
     if isinstance(deals, str):
         return list(filter(str.strip, deals.splitlines()))
     return list(deals) if isinstance(deals, Iterator) else deals
 
 
 def _holds_deals(given: Any) -> bool:
-    """Rather than rows of numbers. An empty list is a list of no deals."""
+    """Tell deals from rows of numbers. An empty list is a list of no deals."""
     if getattr(given, "ndim", 1) != 1 or not isinstance(given, Collection):
         return False
     return all(isinstance(each, Deal | str) for each in given)
@@ -128,7 +128,7 @@ def _play_rows(rows: Cards, sizes: tuple[int, ...], rules: Rules) -> Outcomes:
 
 
 def _covering_deck(rows: Cards) -> Deck:
-    """One with the most ordinary cards and the most penalty cards of any row, to pick a kernel."""
+    """Make a deck with the most ordinary and the most penalty cards of any row, to pick a kernel."""
     penalties = (rows != 0).sum(axis=1, dtype=np.int16)
     cards = RANKS[rows.max()] * int(penalties.max()) + "-" * (rows.shape[1] - int(penalties.min()))
     return Deck.of(cards[:MAX_CARDS])

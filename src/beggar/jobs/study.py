@@ -7,23 +7,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from beggar import plot
-from beggar.arguments import MAX_GAMES, get_count
-from beggar.backends.base import Stop, never
+from beggar.arguments import MAX_GAMES, Stop, get_count, never
 from beggar.backends.threads import get_workers
 from beggar.errors import BeggarError, quoted
 from beggar.files import check_output, write_file
 from beggar.formats.deal_json import kingplayer_json
+from beggar.formats.table import Table
 from beggar.formats.transcript import transcript
+from beggar.formats.wording import counted, wrapped
 from beggar.game.engine import Game, play
-from beggar.game.records import PUBLISHED
+from beggar.game.records import found_by
 from beggar.game.rules import KINGPLAYER, MAX_PLAYERS
 from beggar.game.shuffle import get_seed, shuffled
+from beggar.jobs.measure.sweep import sweep
 from beggar.jobs.search import search
-from beggar.jobs.sweep import sweep
 from beggar.page.replay import replay_page
+from beggar.page.study import study_page
 from beggar.results.distribution import Distribution
 from beggar.results.search_result import SearchResult
-from beggar.results.tables import summary, to_csv
+from beggar.results.tables import range_row, to_csv
 from beggar.strategies.genetic import KINGPLAYER_SETTINGS
 
 if TYPE_CHECKING:  # or Matplotlib would load before `plot` can guard against a bad MPLBACKEND
@@ -31,9 +33,8 @@ if TYPE_CHECKING:  # or Matplotlib would load before `plot` can guard against a 
 
 FULL_SIZE = 1_000_000
 ITS_TABLE = {2: (35, 2620, 223), 3: (46, 2912, 284), 4: (47, 2498, 312)}
-"""Shortest, longest and mean by number of players, as Kingplayer published them."""
-_ITS_GAMES = [record.game for record in PUBLISHED if record.by == "Benton"]
-ITS_FINDS = dict(zip(("shortest", "longest"), _ITS_GAMES, strict=True))
+"""Kingplayer published these: the shortest, longest and mean for each number of players."""
+ITS_FINDS = {record.goal: record.game for record in found_by("Benton")}
 SUMMARY = "summary.txt"
 INDEX = "index.html"
 
@@ -43,7 +44,7 @@ _COUNTS = range(2, MAX_PLAYERS + 1)
 
 @dataclass
 class Study:
-    """What has been run so far, and the files written."""
+    """A study holds what has been run so far, and the files written."""
 
     folder: Path
     games: int
@@ -69,8 +70,45 @@ class Study:
         self.write(f"{name}.json", kingplayer_json(game))
         self.write(f"{name}.html", replay_page(game))
 
+    def summary(self) -> list[str | Table]:
+        parts: list[str | Table] = [
+            f"Repeat with: beggar study FOLDER --seed {self.seed} --games {self.games}\n"
+            "Lengths are in cards, under the kingplayer rules. In brackets: Kingplayer's own."
+        ]
+        if self.table:
+            rows = []
+            for result in self.table:
+                least, most, mean = result.quantile(0), result.quantile(1), result.mean
+                its = [f"({figure:,})" for figure in ITS_TABLE[result.players]]
+                rows.append(
+                    (result.players, result.games, least, its[0], most, its[1], mean, its[2])
+                )
+            header = ("Players", "Games", "Shortest", "", "Longest", "", "Mean", "")
+            parts.append(Table(header, rows))
+            parts.append("Its table dates from before it fixed a bug that ended games early.")
+        if finds := [
+            (goal, found.games, best.cards, f"({ITS_FINDS[goal].cards:,})", best.deal)
+            for found in self.searches
+            if (best := found.best) and (goal := found.quest.goal)
+        ]:
+            parts.append(Table(("Genetic", "Games", "Best", "", "Deal"), finds))
+        if self.by_players:
+            first, last = self.by_players[0], self.by_players[-1]
+            parts.append(
+                f"In {counted(first.games, 'game')} for each number of players, the mean goes "
+                f"from {first.mean:.0f} with {first.players} "
+                f"to {last.mean:.0f} with {last.players}."
+            )
+        if not self.complete:
+            parts.append("Stopped early: the rest was not run.")
+        return parts
+
+    def to_text(self) -> str:
+        parts = self.summary()
+        return "\n\n".join("\n".join(wrapped(p)) if isinstance(p, str) else str(p) for p in parts)
+
     def to_json(self) -> dict[str, Any]:
-        """The result as `beggar study --json` prints it."""
+        """Give the result as `beggar study --json` prints it."""
         return {
             "rules": KINGPLAYER.name,
             "deck": str(KINGPLAYER.deck),
@@ -79,8 +117,8 @@ class Study:
             "games": self.games,
             "complete": self.complete,
             "table": [result.to_json() for result in self.table],
-            "by_players": [summary(result)._asdict() for result in self.by_players],
-            "searches": {result.settings.goal: result.to_json() for result in self.searches},
+            "by_players": [range_row(result)._asdict() for result in self.by_players],
+            "searches": {result.quest.goal: result.to_json() for result in self.searches},
             "folder": str(self.folder),
             "files": self.files,
         }
@@ -110,6 +148,8 @@ def run_study(
         study.complete = True
     if results := study.by_players:
         study.write_graph("players", plot.players_figure(results), to_csv(results))
+    study.write(SUMMARY, study.to_text() + "\n")
+    study.write(INDEX, study_page(study.summary(), study.files))
     return study
 
 
@@ -134,7 +174,7 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
         study.write_game(f"kingplayer-{goal}", game)
     yield 5
 
-    for result in sweep(study.games, KINGPLAYER, list(ITS_TABLE), seed, **where):
+    for result in sweep(list(ITS_TABLE), games=study.games, rules=KINGPLAYER, seed=seed, **where):
         study.table.append(result)
         figure, numbers = plot.distribution_figure(result), to_csv(result)
         study.write_graph(f"lengths-{result.players}-players", figure, numbers)
@@ -153,6 +193,6 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
             study.write_game(f"evolved-{goal}", found.best)
         yield percent
 
-    for result in sweep(study.games, KINGPLAYER, _COUNTS, seed, **where):
+    for result in sweep(_COUNTS, games=study.games, rules=KINGPLAYER, seed=seed, **where):
         study.by_players.append(result)
         yield 30 + 70 * len(study.by_players) // len(_COUNTS)

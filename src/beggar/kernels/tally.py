@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -76,7 +76,7 @@ class Tally:
         return int(self.wins.sum())
 
     def add(self, later: Tally) -> None:
-        """Take in other games, whose loops must have higher indices."""
+        """Take in other games, whose loops must have higher indices. A copy is not affected."""
         shorter, longer = sorted((self.histogram, later.histogram), key=len)
         self.histogram = longer.copy()
         self.histogram[: len(shorter)] += shorter
@@ -85,32 +85,10 @@ class Tally:
         ends = [end for one in (self, later) for end in (one.shortest, one.longest) if end]
         self.shortest = min(ends, default=None)
         self.longest = min(ends, key=lambda end: (-end.length, end.game), default=None)
-        self.loops += later.loops[: MAX_LISTED_LOOPS - len(self.loops)]
+        if more := later.loops[: MAX_LISTED_LOOPS - len(self.loops)]:
+            self.loops = self.loops + more
         if later.holdings is not None:
             self.holdings = later.holdings + (0 if self.holdings is None else self.holdings)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "wins": self.wins.tolist(),
-            "histogram": self.histogram.tolist(),
-            "tricks": self.other_total,  # its name in the first stores, which were all by cards
-            "shortest": self.shortest,
-            "longest": self.longest,
-            "loops": self.loops.copy(),
-            "holdings": None if self.holdings is None else self.holdings.tolist(),
-        }
-
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> Tally:
-        return cls(
-            wins=np.array(saved["wins"], np.int64),
-            histogram=np.array(saved["histogram"], np.int64),
-            other_total=saved["tricks"],
-            shortest=saved["shortest"] and Extreme(*saved["shortest"]),
-            longest=saved["longest"] and Extreme(*saved["longest"]),
-            loops=list(saved["loops"]),
-            holdings=np.array(saved["holdings"], np.int64) if saved.get("holdings") else None,
-        )
 
 
 @kernel

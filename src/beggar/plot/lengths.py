@@ -16,7 +16,7 @@ from beggar.plot.canvas import (
 )
 from beggar.plot.colours import BLUE, INK, ORANGE, RED
 from beggar.results.distribution import Distribution
-from beggar.results.graph_data import at_least, bin_width, binned, record_odds
+from beggar.results.graph_data import at_least, bin_width, binned
 
 
 @house_style()
@@ -53,7 +53,7 @@ def _histogram(panel: Axes, result: Distribution) -> None:
 
 
 def _tail(panel: Axes, result: Distribution) -> None:
-    shares, fit, odds = at_least(result), result.tail, record_odds(result)
+    shares, fit, odds = at_least(result), result.tail, result.record_odds
     end = max(max(shares), odds.record if odds else 0)
     steps = [0, *shares], [max(shares.values()), *shares.values()]
     panel.step(*steps, where="pre", color=BLUE, linewidth=2.5, label="Measured")

@@ -13,7 +13,7 @@ from beggar.plot.colours import BLUE, COLOURS, GREY, ORANGE, RED
 from beggar.results.combined import CombinedRuns
 from beggar.results.graph_data import milestones
 from beggar.results.runs import Milestone
-from beggar.results.search_result import SearchResult, result_of
+from beggar.results.search_result import SearchResult
 
 _TIME_UNITS = {"Days": 86_400, "Hours": 3600, "Minutes": 60}
 _NAMED_RUNS = 5
@@ -23,15 +23,15 @@ _NAMED_RUNS = 5
 def search_figure(result: SearchResult) -> Figure:
     """The best so far beside the record, by generation or time. `result` is from `search`."""
     check_kind(result, SearchResult, "search")
-    settings, endless = result.settings, result.settings.goal == "infinite"
+    quest, endless = result.quest, result.quest.goal.endless
     points = [point for point in milestones(result) if point.best is not None]
     generations = [point for point in points if point.generation is not None and not endless]
     # The mean is far from the best, and on one scale would flatten it.
     with_means = any(point.mean for point in generations)
     figure, (panel, *below) = new_figure(
         _title(result),
-        f"{setting(settings.rules, settings.players, result.seed)}; "
-        f"{printable(settings.strategy)} search of {counted(result.games, 'game')}",
+        f"{setting(quest.rules, quest.players, result.seed)}; "
+        f"{printable(quest.strategy)} search of {counted(result.games, 'game')}",
         panels=1 + with_means,
         height=6 if with_means else 4.6,
         height_ratios=[2, 1][: 1 + with_means],
@@ -53,19 +53,19 @@ def search_figure(result: SearchResult) -> Figure:
         _draw(panel, course, BLUE, "Best with an equal deal" if endless else "Best")
     _finish(panel, result)
     for lower in below:
-        _draw_means(lower, generations, settings.by)
+        _draw_means(lower, generations, quest.by)
     return figure
 
 
 @house_style()
 def store_figure(held: CombinedRuns) -> Figure:
     """Each run's best over its own time."""
-    results, total = [result_of(run) for run in held.runs], result_of(held.total())
+    results, total = [SearchResult.of(run) for run in held.runs], held.total()
     if len(results) == 1:
         return search_figure(results[0])
     figure, [panel] = new_figure(
         _title(total),
-        f"{setting(total.settings.rules, total.settings.players)}; "
+        f"{setting(total.quest.rules, total.quest.players)}; "
         f"{len(results):,} runs of {counted(total.games, 'game')} in all",
     )
     if not total.best:
@@ -81,14 +81,14 @@ def store_figure(held: CombinedRuns) -> Figure:
 
 
 def _title(result: SearchResult) -> str:
-    settings, endless = result.settings, result.settings.goal == "infinite"
-    what = "Longest period of a deal" if endless else f"{settings.goal.capitalize()} game"
-    best = result.best and counted(length_of(result.best, settings.by), _unit(result))
+    quest, endless = result.quest, result.quest.goal.endless
+    what = "Longest period of a deal" if endless else f"{quest.goal.capitalize()} game"
+    best = result.best and counted(length_of(result.best, quest.by), _unit(result))
     return f"{what} found: {best or 'none'}" + (", the proven minimum" if result.proven else "")
 
 
 def _unit(result: SearchResult) -> str:
-    return result.settings.by.removesuffix("s")
+    return result.quest.by.removesuffix("s")
 
 
 def _time_axis(panel: Axes, longest: float) -> int:
@@ -121,11 +121,11 @@ def _finish(panel: Axes, result: SearchResult) -> None:
     if record := result.record:
         label = f"Published record: {counted(record, _unit(result))}"
         panel.axhline(record, color=RED, linestyle="--", label=label, zorder=1.9)
-    in_period = " in a period" if result.settings.goal == "infinite" else ""
+    in_period = " in a period" if result.quest.goal.endless else ""
     panel.set(
         xlim=(-0.01 * end, 1.01 * end),
         ylim=(0, max(top, record or 0) * 1.06),
-        ylabel=result.settings.by.capitalize() + in_period,
+        ylabel=result.quest.by.capitalize() + in_period,
     )
     legend(panel)
 

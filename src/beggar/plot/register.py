@@ -1,18 +1,17 @@
 """The register's best games by number of players."""
 
-from collections.abc import Sequence
-
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from beggar.game.rules import Rules
 from beggar.plot.canvas import house_style, legend, new_figure, say_empty, setting
 from beggar.plot.colours import COLOURS, GREEN, GREY, ORANGE
-from beggar.results.register import Best
+from beggar.results.register import Register
 
 
 @house_style()
-def register_figure(rules: Rules, rows: Sequence[Best]) -> Figure:
+def register_figure(register: Register) -> Figure:
+    """Draw the tables of the register's first set of rules."""
+    rules, rows = next(iter(register.tables.items()))
     figure, (longest, endless, shortest) = new_figure(
         "Known games by number of players", setting(rules), panels=3, height=7.5
     )

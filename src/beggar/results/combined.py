@@ -5,13 +5,13 @@ from typing import Any
 
 from beggar.game.backward import identity
 from beggar.game.deal import Deal
-from beggar.game.goals import GOALS, demerit, length_of
+from beggar.game.goals import length_of
 from beggar.results.runs import KINDS, Find, Run, improving
-from beggar.results.search_result import describe_find, result_of
+from beggar.results.search_result import SearchResult, find_json
 
 
 class CombinedRuns:
-    """Runs of one kind of search, with all their finds or the best `most` of each kind.
+    """These are runs of one kind of search, with all their finds or the best `most` of each kind.
 
     Games that merge count once, whichever runs found them.
     """
@@ -20,53 +20,55 @@ class CombinedRuns:
         self.runs = runs
 
         def rank(entry: tuple[Run, Find]) -> tuple[int, int]:
-            settings, find = entry[0].settings, entry[1]
-            length = length_of(find.game, settings.by)
-            return KINDS.index(find.kind), demerit(settings.goal, length)
+            quest, find = entry[0].quest, entry[1]
+            return KINDS.index(find.kind), quest.goal.sort_key(length_of(find.game, quest.by))
 
         best: dict[Deal, tuple[Run, Find]] = {}
         entries = [(run, find) for run in runs for find in run.finds]
         for run, find in sorted(entries, key=rank):
             # A measurement answers for each of its deals, so none stands in for another.
-            same = identity(find.game) if run.settings.goal in GOALS else find.game.deal
+            same = identity(find.game) if run.quest.is_search else find.game.deal
             best.setdefault(same, (run, find))
         kinds = groupby(best.values(), key=lambda entry: entry[1].kind)
         self.finds = [entry for _, of_kind in kinds for entry in islice(of_kind, most)]
 
-    def total(self) -> Run:
-        """All the runs as if they were one. There must be at least one."""
-        runs, settings = self.runs, self.runs[0].settings
-        bests = [best for run in runs for best in run.known_bests()]
+    def total(self) -> SearchResult:
+        """Give all the runs as if they were one. There must be at least one."""
+        runs, quest = self.runs, self.runs[0].quest
+        bests = [best for run in runs for best in run.bests]
         bests.sort(key=lambda best: (best.date or "", best.seconds))
-        return Run(
-            settings,
-            runs[0].seed if len(runs) == 1 else None,
+        reached, excess = map(sum, zip(*(run.overshoot for run in runs), strict=True))
+        return SearchResult(
+            quest,
             games=sum(run.games for run in runs),
             seconds=sum(run.seconds for run in runs),
-            finds=[find for _, find in self.finds],
-            bests=improving(settings.goal, bests),
-            tail=(sum(run.tail[0] for run in runs), sum(run.tail[1] for run in runs)),
+            finds=tuple(find for _, find in self.finds),
+            bests=improving(quest.goal, bests),
+            overshoot=(reached, excess),
         )
 
     def to_json(self) -> dict[str, Any]:
+        """Give the result as `beggar store list --json` prints it."""
         found, loops, cycles = (
-            [describe_find(run, find) for run, find in self.finds if find.kind == kind]
+            [find_json(run, find) for run, find in self.finds if find.kind == kind]
             for kind in KINDS
         )
-        total = result_of(self.total()) if self.runs else None
-        settings = total and total.settings
+        total = self.total() if self.runs else None
+        quest = total and total.quest
+        search = total if quest and quest.is_search else None
         return {
-            "goal": settings and settings.goal,
-            "rules": settings and str(settings.rules),
-            "deck": settings and str(settings.rules.deck),
-            "players": settings and settings.players,
-            "seed": self.runs[0].seed if len(self.runs) == 1 else None,
+            "goal": quest and quest.purpose,
+            "rules": quest and str(quest.rules),
+            "deck": quest and str(quest.rules.deck),
+            "players": quest and quest.players,
+            "seed": self.runs[0].quest.seed_used if len(self.runs) == 1 else None,
             "games": sum(run.games for run in self.runs),
             "seconds": sum(run.seconds for run in self.runs),
             "runs": [
                 {
-                    "command": run.settings.command(run.seed, run.games),
-                    "seed": run.seed,
+                    "command": run.command,
+                    "release": run.release,
+                    "seed": run.quest.seed_used,
                     "games": run.games,
                     "seconds": run.seconds,
                     "started": run.started,
@@ -75,7 +77,8 @@ class CombinedRuns:
                 for run in self.runs
             ],
             "bests": [best._asdict() for best in total.bests] if total else [],
-            "seconds_to_record": total and total.seconds_to_record,
+            "best_known": search and search.best_known,
+            "seconds_to_record": search and search.seconds_to_record,
             "best": found[0] if found else None,
             "found": found,
             "infinite": loops,

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 
 from beggar.arguments import real_number
 from beggar.errors import BeggarError
-from beggar.formats.wording import counted
+from beggar.formats.wording import counted, one_in
 from beggar.game.deal import Deal
 from beggar.game.engine import Game
+from beggar.game.game_json import length_json, outcome_json
+from beggar.game.goals import Goal
 from beggar.game.rules import Rules
+from beggar.game.standing import published_record
 from beggar.results.odds import Odds, odds_json
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999, 0.9999, 0.99999, 0.999999)
@@ -19,7 +22,7 @@ _TAIL_SHARE, _TAIL_GAMES = 0.01, 100
 
 
 class Tail(NamedTuple):
-    """An exponential fit: a `share` of games reach the length `start`, and e times fewer for each
+    """By this fit a `share` of games reach the length `start`, and e times fewer for each
     further `decay` cards or tricks."""
 
     start: int
@@ -27,12 +30,12 @@ class Tail(NamedTuple):
     decay: float
 
     def chance(self, cards: float) -> float:
-        """That one game lasts at least this long."""
+        """Give the chance that one game lasts at least this long."""
         return self.share * math.exp(-max(cards - self.start, 0) / self.decay)
 
     @property
     def tenfold(self) -> float:
-        """How much longer the games are that come ten times more rarely."""
+        """Say how much longer the games are that come ten times more rarely."""
         return self.decay * math.log(10)
 
     def in_words(self, by: str) -> str:
@@ -40,39 +43,51 @@ class Tail(NamedTuple):
         return f"ten times rarer every {self.tenfold:,.{digits}f} {by}"
 
 
+class RecordOdds(NamedTuple):
+    """This is what the fitted tail says of the published record."""
+
+    record: int
+    chance: float
+    """One random deal lasts at least as long with this chance."""
+
+    def __str__(self) -> str:
+        # One figure is all that a fit so far beyond the data is good for.
+        return one_in(self.chance)
+
+
 def fit_decay(games: int, excess: int) -> float | None:
-    """The likeliest decay, given how far in all some games ran past a starting length."""
+    """Give the likeliest decay, given how far in all some games ran past a starting length."""
     return 1 / math.log1p(games / excess) if excess > 0 else None
 
 
 @dataclass(frozen=True, repr=False)
 class Distribution:
-    """The result of `simulate` or `enumerate_deals`. Lengths are of finished games only."""
+    """`simulate` and `enumerate_deals` give this. Lengths are of finished games only."""
 
     rules: Rules
     players: int
     seed: int | None
-    """None when the deals were enumerated."""
+    """This is None when the deals were enumerated."""
     games: int
     loops: int
     histogram: dict[int, int]
-    """Games by length, shortest first."""
+    """This counts games by length, shortest first."""
     wins: tuple[int, ...]
     tricks: int
-    """In all finished games together."""
+    """This many were played in all finished games together."""
     shortest: Game | None
     longest: Game | None
     infinite: tuple[Game, ...]
-    """Looping deals: the first 10 of a simulation, or the first 100,000 of an enumeration."""
+    """These are the first 10 loops of a simulation, or the first 100,000 of an enumeration."""
     seconds: float = field(compare=False)
     cycles: dict[Deal, list[Game]] = field(default_factory=dict)
-    """The games of `infinite` by the cycle that they enter, which is known by its identity."""
+    """This groups `infinite` by the cycle that each enters, which is known by its identity."""
     by: str = "cards"
-    """What the lengths count: ``"cards"`` or ``"tricks"``."""
+    """The lengths count ``"cards"`` or ``"tricks"``."""
     cards: int | None = None
-    """In all finished games together. It may be left out where the lengths are in cards."""
+    """This is like `tricks`. It may be left out where the lengths are in cards."""
     odds: Odds | None = None
-    """Player 1's wins by the cards dealt to them, if that was asked for."""
+    """This gives player 1's wins by the cards dealt to them, if that was asked for."""
 
     def __repr__(self) -> str:
         mean = "none finished" if self.mean is None else f"mean {self.mean:,.2f} {self.by}"
@@ -102,19 +117,19 @@ class Distribution:
 
     @property
     def standard_deviation(self) -> float | None:
-        """Of the lengths: exact for an enumeration, and for a sample estimated with n - 1."""
+        """This is exact for an enumeration, and for a sample it is estimated with n - 1."""
         n = self.finished
         freedom = n if self.seed is None else n - 1
         return math.sqrt(self._spread / (n * freedom)) if freedom > 0 else None
 
     @property
     def _spread(self) -> int:
-        """The squared distances from the mean, summed, times the games: an exact integer."""
+        """Sum the squared distances from the mean, times the games, as an exact integer."""
         return self.finished * self._power_sum(2) - self._power_sum(1) ** 2
 
     @property
     def standard_error(self) -> float | None:
-        """Of the mean. None where there is no sample: an enumeration, or under two games."""
+        """Give that of the mean, or None for an enumeration or for under two games."""
         n = self.finished
         if self.seed is None or n < 2:
             return None
@@ -125,7 +140,7 @@ class Distribution:
         return self.quantile(0.5)
 
     def quantile(self, share: float) -> int | None:
-        """The least length within which this share of games have ended."""
+        """Give the least length within which this share of games have ended."""
         if not 0 <= real_number(share) <= 1:
             raise BeggarError(f"a quantile takes a share from 0 to 1, not {share}")
         needed = Fraction(str(float(share))) * self.finished
@@ -134,7 +149,7 @@ class Distribution:
 
     @property
     def quantiles(self) -> dict[float, int | None]:
-        """The median, and the tail quantiles that this many games can show."""
+        """Give the median, and the tail quantiles that this many games can show."""
         shown = (
             share for share in QUANTILES if share == 0.5 or round((1 - share) * self.finished) >= 1
         )
@@ -142,7 +157,7 @@ class Distribution:
 
     @property
     def tail(self) -> Tail | None:
-        """Fitted to the longest hundredth of the games, or the longest 100 if that is more."""
+        """Fit the longest hundredth of the games, or the longest 100 if that is more."""
         if self.finished < 2 * _TAIL_GAMES:
             return None
         start = self.quantile(1 - max(_TAIL_SHARE, _TAIL_GAMES / self.finished)) or 0
@@ -151,9 +166,18 @@ class Distribution:
         decay = fit_decay(games, sum(excess * n for excess, n in beyond.items()))
         return Tail(start, games / self.games, decay) if decay else None
 
+    @property
+    def record_odds(self) -> RecordOdds | None:
+        record, tail = published_record(Goal.LONGEST, self.rules, self.players, self.by), self.tail
+        if record and tail and (chance := tail.chance(record)):
+            return RecordOdds(record, chance)
+        return None
+
     def to_json(self) -> dict[str, Any]:
-        """The result as `beggar simulate --json` prints it."""
-        tail = self.tail
+        """Give the result as `beggar simulate --json` or `beggar enumerate --json` prints it."""
+        tail, record_odds = self.tail, self.record_odds
+        asked = {} if self.odds is None else odds_json(self.odds)
+        enumerated = {"deals": self.rules.deck.deals} if self.seed is None else {}
         cycle_of = {game.deal: str(cycle) for cycle, games in self.cycles.items() for game in games}
         return {
             "rules": str(self.rules),
@@ -172,17 +196,20 @@ class Distribution:
             "mean_tricks": self.mean_tricks,
             "wins": list(self.wins),
             "tail": tail._asdict() | {"tenfold": tail.tenfold} if tail else None,
-            "shortest": self.shortest.to_json(self.seed) if self.shortest else None,
-            "longest": self.longest.to_json(self.seed) if self.longest else None,
+            "record_odds": record_odds._asdict() if record_odds else None,
+            "shortest": outcome_json(self.shortest, self.seed) if self.shortest else None,
+            "longest": outcome_json(self.longest, self.seed) if self.longest else None,
             "infinite": [
-                game.to_json(self.seed) | {"cycle": cycle_of.get(game.deal)}
+                outcome_json(game, self.seed) | {"cycle": cycle_of.get(game.deal)}
                 for game in self.infinite
             ],
             "cycles": [_cycle_json(cycle, games) for cycle, games in self.cycles.items()],
             "histogram": {str(cards): games for cards, games in self.histogram.items()},
             "seconds": self.seconds,
-        } | ({} if self.odds is None else odds_json(self.odds))
+            **asked,
+            **enumerated,
+        }
 
 
 def _cycle_json(cycle: Deal, games: list[Game]) -> dict[str, Any]:
-    return {"cycle": str(cycle), "period": games[0].to_json()["period"], "deals": len(games)}
+    return {"cycle": str(cycle), "period": length_json(games[0].period), "deals": len(games)}

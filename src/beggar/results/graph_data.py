@@ -1,36 +1,14 @@
 """Figures that graphs, tables and text share. Nothing here needs Matplotlib."""
 
 from itertools import accumulate
-from typing import NamedTuple
 
-from beggar.formats.wording import one_in
-from beggar.game.records import record_to_beat
 from beggar.results.distribution import Distribution
 from beggar.results.runs import Milestone
 from beggar.results.search_result import SearchResult
 
 
-class RecordOdds(NamedTuple):
-    """What the fitted tail says of the published record."""
-
-    record: int
-    chance: float
-    """That one random deal lasts at least as long."""
-
-    def __str__(self) -> str:
-        # One figure is all that a fit so far beyond the data is good for.
-        return one_in(self.chance)
-
-
-def record_odds(result: Distribution) -> RecordOdds | None:
-    record, tail = record_to_beat("longest", result.rules, result.players, result.by), result.tail
-    if record and tail and (chance := tail.chance(record)):
-        return RecordOdds(record, chance)
-    return None
-
-
 def at_least(result: Distribution) -> dict[int, float]:
-    """For each length that came up, the share of all games that finished there or later."""
+    """Give, for each length that came up, the share of all games that ended there or later."""
     before = accumulate(result.histogram.values(), initial=0)
     return {
         length: (result.finished - shorter) / result.games
@@ -39,13 +17,13 @@ def at_least(result: Distribution) -> dict[int, float]:
 
 
 def bin_width(span: int, most: int) -> int:
-    """The least round width that covers a span in at most so many bins."""
+    """Give the least round width that covers a span in at most so many bins."""
     widths = (step * 10**power for power in range(19) for step in (1, 2, 5))
     return int(next(width for width in widths if width * most >= span))
 
 
 def binned(result: Distribution, width: int) -> dict[int, int]:
-    """Games by the first length of each bin, empty bins included."""
+    """Count games by the first length of each bin, empty bins included."""
     first, last = (pick(result.histogram) // width * width for pick in (min, max))
     bins = dict.fromkeys(range(first, last + 1, width), 0)
     for length, games in result.histogram.items():
@@ -54,7 +32,7 @@ def binned(result: Distribution, width: int) -> dict[int, int]:
 
 
 def milestones(result: SearchResult) -> list[Milestone]:
-    """The history, carried on to where the search stopped."""
+    """Give the history, carried on to where the search stopped."""
     history = list(result.history)
     if history and result.games > history[-1].games:
         history.append(Milestone(result.games, result.seconds, history[-1].best))

@@ -7,12 +7,12 @@ from beggar.game.rules import ORDINARY, PENALTY, Deck
 from beggar.kernels.arrays import Counts
 
 ALL = "all"
-"""Stands beside the ranks, for the penalty cards of every rank together."""
+"""This stands beside the ranks, for the penalty cards of every rank together."""
 _Z_95 = 1.96
 
 
 class Holding(NamedTuple):
-    """The games in which player 1 was dealt `held` cards of some kind. Nobody wins a loop."""
+    """In these games player 1 was dealt `held` cards of some kind. Nobody wins a loop."""
 
     held: int
     games: int
@@ -32,7 +32,7 @@ class Holding(NamedTuple):
 
 
 Odds: TypeAlias = dict[str, tuple[Holding, ...]]
-"""For each penalty rank in the deck and for `ALL`, the holdings that came up, the fewest first."""
+"""Each penalty rank in the deck, and `ALL`, has the holdings that came up, the fewest first."""
 
 
 def odds_of(holdings: Counts | None, deck: Deck) -> Odds:

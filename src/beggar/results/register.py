@@ -1,17 +1,19 @@
-"""The best games of the register, for each set of rules and number of players."""
+"""Games of the register, and the best of them for each set of rules and number of players."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from beggar.files import csv_text
 from beggar.game.bounds import fewest_cards
-from beggar.game.goals import length_of
-from beggar.game.records import Record, records_for
+from beggar.game.game_json import outcome_json
+from beggar.game.goals import Goal, length_of
+from beggar.game.records import Record
 from beggar.game.rules import Rules
+from beggar.game.standing import best_known
 
 
-class Best(NamedTuple):
-    """In cards, as the reference engine plays them. None where the register has no such game."""
+class TableRecords(NamedTuple):
+    """These are one table's best games, in cards as the reference engine plays them."""
 
     players: int
     at_least: int
@@ -20,39 +22,49 @@ class Best(NamedTuple):
     longest: int | None
     longest_by: str | None
     period: int | None
-    """The longest, of an endless deal."""
+    """This is the longest period of an endless deal."""
     period_by: str | None
 
 
-def _best(goal: str, rules: Rules, players: int) -> tuple[int | None, str | None]:
-    for record in records_for(goal, rules, players)[:1]:
+@dataclass(frozen=True)
+class Register:
+    """This is the result of `records`."""
+
+    published: list[Record]
+    own: list[Record]
+
+    @cached_property
+    def tables(self) -> dict[Rules, list[TableRecords]]:
+        """Give the best games for each table that any of these records was played at."""
+        sizes: dict[Rules, set[int]] = {}
+        for record in self.published + self.own:
+            sizes.setdefault(record.rules, set()).add(record.players)
+        return {rules: [_table(rules, n) for n in sorted(each)] for rules, each in sizes.items()}
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the result as `beggar records --json` prints it. Each game names its own table."""
+        return dict.fromkeys(("rules", "deck", "players", "seed")) | {
+            "records": list(map(_record_json, self.published)),
+            "own": list(map(_record_json, self.own)),
+        }
+
+
+def _table(rules: Rules, players: int) -> TableRecords:
+    def best(goal: Goal) -> tuple[int | None, str | None]:
+        if not (record := best_known(goal, rules, players)):
+            return None, None
         origin = f" from {record.started_from}" if record.started_from else ""
         return length_of(
             record.game, "cards"
         ), record.by + origin if record.is_own else record.credit
-    return None, None
+
+    at_least, shortest = fewest_cards(rules, players), best(Goal.SHORTEST)[0]
+    return TableRecords(players, at_least, shortest, *best(Goal.LONGEST), *best(Goal.INFINITE))
 
 
-def bests(records: Iterable[Record]) -> dict[Rules, list[Best]]:
-    """For each table that any of these records was played at."""
-    tables: dict[Rules, set[int]] = {}
-    for record in records:
-        tables.setdefault(record.rules, set()).add(record.players)
-    return {
-        rules: [
-            Best(
-                players,
-                fewest_cards(rules.deck, players, rules.payer_leads),
-                _best("shortest", rules, players)[0],
-                *_best("longest", rules, players),
-                *_best("infinite", rules, players),
-            )
-            for players in sorted(sizes)
-        ]
-        for rules, sizes in tables.items()
-    }
-
-
-def register_csv(tables: dict[Rules, list[Best]]) -> str:
-    rows = ((str(rules), str(rules.deck), *row) for rules, rows in tables.items() for row in rows)
-    return csv_text(("rules", "deck", *Best._fields), rows)
+def _record_json(record: Record) -> dict[str, Any]:
+    game = outcome_json(record.game) | {"goal": record.goal}
+    if record.is_own:
+        found = {"command": record.source, "release": record.release, "from": record.started_from}
+        return game | found
+    return game | {"by": record.by, "year": record.year, "source": record.source}

@@ -6,22 +6,35 @@ save before it, in whichever format that was, and nothing that a reader does can
 
 from __future__ import annotations
 
+import logging
 import os
 import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
 from beggar.errors import BeggarError, quoted
 from beggar.files import check_writable, get_path, is_database, replacing
-from beggar.results.runs import Run, SavedFind, SavedRun, Settings, damaged
-from beggar.results.store_format import APPLICATION_ID, FORMAT, Row, read_rows, write_rows
+from beggar.game.deal import Deal
+from beggar.game.engine import replay
+from beggar.quest import Quest
+from beggar.results.runs import KINDS, Checkpoint, Find, Run
+from beggar.results.store_format import APPLICATION_ID, FORMAT, StoredRun, read_rows, write_rows
 
-_READER_PATIENCE, _RETRY = 10, 0.1
+if TYPE_CHECKING:
+    from beggar.kernels.tally import Tally
+
+log = logging.getLogger(__name__)
+
+PATIENCE = 10
+"""A command waits this many seconds for another program to let go of a store."""
+_RETRY = 0.1
 _SIGNS_OF_DAMAGE = (zlib.error, AttributeError, KeyError, TypeError, ValueError)
 _DISK_FAULTS = tuple(
     f"SQLITE_{name}" for name in ("FULL", "IOERR", "CANTOPEN", "READONLY", "PERM", "NOLFS")
@@ -33,13 +46,12 @@ class StoreBusyError(BeggarError):
 
 
 class Store:
-    """The runs that a file held when it was opened, and those saved since."""
+    """A store has the runs that its file held when it was opened, and those saved since."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._name = Path(os.path.realpath(path)), quoted(path, 200)
         with _explained(self._name):
-            self._rows = self._read()
-            self.held = [row.read(self._name) for row in self._rows]
+            self.held = self._read()
 
     @classmethod
     def for_reading(cls, file: str | os.PathLike[str]) -> Store:
@@ -66,11 +78,11 @@ class Store:
                 Path(f"{real}-journal").unlink(missing_ok=True)
             yield store
 
-    def _read(self) -> list[Row]:
+    def _read(self) -> list[StoredRun]:
         if not self._path.exists():
             return []
         _check_start(self._path, self._name)
-        connection = sqlite3.connect(self._path, _READER_PATIENCE, isolation_level=None)
+        connection = sqlite3.connect(self._path, PATIENCE, isolation_level=None)
         with closing(connection) as database:
             database.execute("BEGIN")
             application, version, tables = (
@@ -92,40 +104,55 @@ class Store:
                 )
             return read_rows(database, version)
 
+    def replay(self, stored: StoredRun, most: int | None = None) -> Iterator[Find]:
+        """Play a run's finds again, or the best so many of each kind."""
+        rules = stored.run.quest.rules
+        for kind in KINDS:
+            for find in islice((find for find in stored.finds if find.kind == kind), most):
+                try:
+                    game = replay(Deal.of(find.deal), rules, cards=find.cards, tricks=find.tricks)
+                except (BeggarError, RuntimeError) as error:
+                    raise _damaged(self._name, error) from None
+                yield Find(game, find.games, kind)
+
+    def checkpoint(self, stored: StoredRun) -> Checkpoint | Tally | None:
+        with _explained(self._name):
+            return stored.checkpoint()
+
     def runs(self, most: int | None = None) -> list[Run]:
-        """Each run with its finds, or the best so many of each kind, played again."""
-        return [saved.replayed(most) for saved in self.held]
+        """Give each run with its finds, or the best so many of each kind, played again."""
+        return [stored.run.with_finds(self.replay(stored, most)) for stored in self.held]
 
-    def settings(self, seed: int | None) -> list[Settings]:
-        """Of the runs with this seed or, for None, of all."""
-        return [saved.run.settings for saved in self.held if seed in (None, saved.run.seed)]
-
-    def resume(self, settings: Settings, seed: int | None) -> SavedRun | None:
-        """The run to carry on, or None in a new store. Without a seed, the store supplies it."""
-        matches = [
-            saved
-            for saved in self.held
-            if saved.run.settings.is_like(settings) and seed in (None, saved.run.seed)
+    def resume(self, quest: Quest, any_seed: bool) -> StoredRun | None:
+        """Find the run to carry on, or None if a new one is to begin."""
+        alike = [
+            stored
+            for stored in self.held
+            if stored.run.quest.is_like(quest) and (any_seed or stored.run.quest.seed == quest.seed)
         ]
-        if len(matches) > 1:
-            seeds = ", ".join(str(saved.run.seed) for saved in matches[:5])
-            raise BeggarError(f"the store {self._name} has several seeds: choose --seed ({seeds})")
-        if self.held and not matches:
-            first = self.held[0].run
+        if self.held and not alike:
             raise BeggarError(
                 f"the store {self._name} belongs to another search: repeat "
-                f"`{first.settings.command(first.seed)}`, or name another file"
+                f"`{self.held[0].run.quest.command()}`, or name another file"
+            )
+        matches = [stored for stored in alike if stored.run.quest.version == quest.version]
+        if len(matches) > 1:
+            seeds = ", ".join(str(stored.run.quest.seed) for stored in matches[:5])
+            raise BeggarError(f"the store {self._name} has several seeds: choose --seed ({seeds})")
+        if alike and not matches:
+            log.info(
+                "The strategy %s has changed since this store's run, which keeps its finds. "
+                "The search goes on as a new run beside it.",
+                quest.strategy,
             )
         return next(iter(matches), None)
 
-    def save(self, *runs: Run, patience: float = 0) -> None:
-        """Add runs, or replace those with the same settings and seed."""
-        for run in runs:
-            finds = list(map(SavedFind.of, run.finds))
-            same = (at for at, saved in enumerate(self.held) if saved.run.is_copy_of(run))
+    def save(self, *runs: StoredRun, patience: float = 0) -> None:
+        """Add runs, or replace those of the same quest."""
+        for new in runs:
+            same = (at for at, old in enumerate(self.held) if old.run.quest == new.run.quest)
             at = next(same, len(self.held))
-            self.held[at : at + 1] = [SavedRun(run, finds, self._name)]
-            self._rows[at : at + 1] = [Row.of(run, finds)]
+            self.held[at : at + 1] = [new]
         # The next save clears a draft that a kill left behind, since the name is always the same.
         draft = self._path.with_name(f".{self._path.name}.part")
         give_up = time.monotonic() + patience
@@ -133,7 +160,7 @@ class Store:
             while True:
                 try:
                     with replacing(self._path, draft):
-                        write_rows(draft, self._rows)
+                        write_rows(draft, self.held)
                     return
                 except PermissionError:
                     if time.monotonic() >= give_up:
@@ -144,40 +171,23 @@ class Store:
                     time.sleep(_RETRY)
 
 
-def merge_stores(target: str | os.PathLike[str], *sources: str | os.PathLike[str]) -> list[Run]:
-    """Add the runs of `sources` to `target`. Of two copies of a run, the further one stays."""
-    incoming = [run for source in sources for run in Store.for_reading(source).runs()]
-    _check_comparable(incoming)
-    with Store.for_writing(target) as store:
-        runs: list[Run] = []
-        for run in store.runs() + incoming:
-            at = next((at for at, other in enumerate(runs) if other.is_copy_of(run)), len(runs))
-            runs[at : at + 1] = [max([*runs[at : at + 1], run], key=lambda copy: copy.games)]
-        _check_comparable(runs)
-        if runs:
-            store.save(*runs, patience=_READER_PATIENCE)
-    return runs
-
-
-def _check_comparable(runs: list[Run]) -> None:
-    if len({run.settings.contest for run in runs}) > 1:
-        raise BeggarError(
-            "these stores differ in goal, rules, deck, players or ranking, so their finds do "
-            "not compare: merge only stores of one kind of search"
-        )
-
-
 class _RefusedError(BeggarError):
-    """Says what is wrong with a store, unlike the complaint of whatever reads a value in it."""
+    """This says what is wrong with a store, unlike the complaint of what reads a value in it."""
 
 
 def _not_a_store(name: str) -> BeggarError:
     return _RefusedError(f"{name} is not a beggar store, or is damaged: name another file")
 
 
+def _damaged(name: str, sign: Exception) -> BeggarError:
+    return BeggarError(
+        f"the store {name} is damaged ({quoted(sign, 120)}): restore a copy, or name another file"
+    )
+
+
 def _check_start(path: Path, name: str) -> None:
     """SQLite would take a file of one byte for an empty database."""
-    if path.exists() and path.stat().st_size and not is_database(path):
+    if path.exists() and path.stat().st_size and os.access(path, os.R_OK) and not is_database(path):
         raise _not_a_store(name)
 
 
@@ -200,4 +210,4 @@ def _explained(name: str) -> Iterator[None]:
                 f"cannot use the store {name} ({error}): check for a full disk and the file's "
                 "permissions, then repeat the command; its last save is intact"
             ) from None
-        raise damaged(name, error) from None
+        raise _damaged(name, error) from None

@@ -1,28 +1,39 @@
-"""What is in a store's file. Format 2 is written, and format 1 is still read.
+"""What is in a store's file. Every key is spelled out here, so names elsewhere are free to change.
 
-In format 2 each run is one row: JSON that a person can read, the packed checkpoint, and a checksum
-of both.
+Each run is one row: JSON that a person can read, the packed checkpoint, and a checksum of both.
+Format 3 is written. A row of format 2 is a row of format 3 without a release, and format 1 is
+converted as it is read.
 """
 
+from __future__ import annotations
+
 import hashlib
-import io
 import json
 import math
 import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from beggar.results.runs import KINDS, Best, Milestone, Run, SavedFind, SavedRun, Settings
+from beggar.game.deal import Deal
+from beggar.game.goals import GOALS, Goal
+from beggar.game.rules import Rules
+from beggar.quest import Quest, flag_name, option_name
+from beggar.results.packing import pack, unpack
+from beggar.results.runs import KINDS, Best, Checkpoint, Kind, Milestone, Run
+from beggar.strategies.base import Candidate
 
-FORMAT = 2
+if TYPE_CHECKING:
+    from beggar.kernels.tally import Tally
+
+FORMAT = 3
 APPLICATION_ID = int.from_bytes(b"BEGG")
 
-_PLAIN_FIELDS = ("seed", "games", "seconds", "started", "saved", "tail", "bests", "history")
+_BEFORE_FORMAT_3 = "0.1.0"
+_MEASUREMENTS = ("simulate", "enumerate")
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;  -- nobody sees the file until it is whole
     PRAGMA synchronous = OFF;
@@ -32,110 +43,235 @@ _SCHEMA = f"""
 """
 
 
-class Row(NamedTuple):
-    run: str
-    checkpoint: bytes
+class StoredFind(NamedTuple):
+    """This is what a store says of a find, until the reference engine has replayed it."""
+
+    kind: Kind
+    deal: str
+    cards: int
+    tricks: int
+    games: int
+
+
+class StoredRun:
+    """This is one row of a store. Its `run` lacks the finds and the checkpoint, which take time."""
+
+    def __init__(self, text: str, packed: bytes) -> None:
+        self.text, self.packed = text, packed
+        self.run, self.finds = _read_run(json.loads(text))
 
     @classmethod
-    def of(cls, run: Run, finds: list[SavedFind]) -> "Row":
-        plain = {name: getattr(run, name) for name in _PLAIN_FIELDS}
-        fields = {"settings": run.settings.to_json(), "finds": finds, **plain}
-        text = json.dumps(fields, default=np.generic.item)  # a strategy may give NumPy's numbers
-        return cls(text, _pack(run.checkpoint))
+    def of(cls, run: Run) -> StoredRun:
+        # A strategy may give NumPy's numbers.
+        text = json.dumps(_run_json(run), default=np.generic.item)
+        return cls(text, pack(_checkpoint_json(run.checkpoint)))
 
-    def checksum(self) -> str:
-        return hashlib.sha256(self.run.encode() + self.checkpoint).hexdigest()
-
-    def read(self, store: str) -> SavedRun:
-        return _saved_run(json.loads(self.run), _unpack(self.checkpoint), store)
+    def checkpoint(self) -> Checkpoint | Tally | None:
+        saved = unpack(self.packed)
+        read = _read_checkpoint if self.run.quest.is_search else _read_tally
+        return read(saved) if saved else None
 
 
-def write_rows(path: Path, rows: Iterable[Row]) -> None:
-    """Into a new file."""
+def write_rows(path: Path, runs: Iterable[StoredRun]) -> None:
+    """Write runs into a new file."""
+    rows = [(run.text, run.packed, _checksum(run.text, run.packed)) for run in runs]
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(_SCHEMA)
-        database.executemany(
-            "INSERT INTO runs VALUES (?, ?, ?)", [(*row, row.checksum()) for row in rows]
-        )
+        database.executemany("INSERT INTO runs VALUES (?, ?, ?)", rows)
 
 
-def read_rows(database: sqlite3.Connection, version: int) -> list[Row]:
-    """A store's runs as rows of today's format. Raises ValueError, among others, for damage."""
+def read_rows(database: sqlite3.Connection, version: int) -> list[StoredRun]:
+    """Read a store's runs. Damage raises ValueError, among others."""
     if database.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
         raise ValueError("its pages do not fit together")
     if version == 1:
         return list(_rows_from_format_1(database))
-    if version != FORMAT:
+    if version not in (2, 3):
         raise ValueError(f"there is no format {version}")
-    held = database.execute("SELECT run, checkpoint, checksum FROM runs ORDER BY rowid").fetchall()
-    if not held or any(Row(*fields).checksum() != checksum for *fields, checksum in held):
+    rows = database.execute("SELECT run, checkpoint, checksum FROM runs ORDER BY rowid").fetchall()
+    if not rows or any(_checksum(text, packed) != checksum for text, packed, checksum in rows):
         raise ValueError("a run does not match its checksum")
-    return [Row(*fields) for *fields, _ in held]
+    return [StoredRun(text, packed) for text, packed, _ in rows]
 
 
-def _rows_from_format_1(database: sqlite3.Connection) -> Iterator[Row]:
-    """It had tables for finds and history, and no dates, bests or checksums."""
+def _checksum(text: str, packed: bytes) -> str:
+    return hashlib.sha256(text.encode() + packed).hexdigest()
 
-    def of_run(run: int, table: str, columns: Iterable[str]) -> list[Any]:
-        query = f"SELECT {', '.join(columns)} FROM {table} WHERE run = ? ORDER BY place"
+
+def _rows_from_format_1(database: sqlite3.Connection) -> Iterator[StoredRun]:
+    """Format 1 had tables for finds and history, and no dates, bests or checksums."""
+
+    def of_run(run: int, table: str, columns: str) -> list[Any]:
+        query = f"SELECT {columns} FROM {table} WHERE run = ? ORDER BY place"
         return database.execute(query, (run,)).fetchall()
 
     query = "SELECT id, settings, seed, games, seconds, checkpoint FROM runs ORDER BY id"
     for run, settings, seed, games, seconds, checkpoint in database.execute(query).fetchall():
         fields = {
             "settings": json.loads(settings),
-            "finds": of_run(run, "finds", SavedFind._fields),
+            "finds": of_run(run, "finds", "kind, deal, cards, tricks, games"),
             "seed": seed,
             "games": games,
             "seconds": seconds,
             "started": None,
             "saved": None,
-            "tail": _unpack(checkpoint).get("tail", (0, 0)),
+            "tail": unpack(checkpoint).get("tail", (0, 0)),
             "bests": [],
-            "history": of_run(run, "history", Milestone._fields),
+            "history": of_run(run, "history", "games, seconds, best, generation, mean"),
         }
-        yield Row(json.dumps(fields, allow_nan=False), checkpoint)
+        yield StoredRun(json.dumps(fields, allow_nan=False), checkpoint)
 
 
-def _saved_run(fields: dict[str, Any], checkpoint: dict[str, Any], store: str) -> SavedRun:
-    plain = {name: fields[name] for name in _PLAIN_FIELDS}
-    run = Run(Settings.from_json(fields["settings"]), checkpoint=checkpoint, **plain)
-    run.tail = tuple(fields["tail"])
-    run.bests = [Best(*best) for best in fields["bests"]]
-    run.history = [Milestone(*milestone) for milestone in fields["history"]]
-    finds = [SavedFind(*find) for find in fields["finds"]]
+def _settings_json(quest: Quest) -> dict[str, Any]:
+    rules, options = quest.rules, {flag_name(name): value for name, value in quest.options.items()}
+    return {
+        "goal": quest.purpose,
+        "rules": {
+            "name": rules.name,
+            "deck": str(rules.deck),
+            "last_card_first": rules.last_card_first,
+            "out_at_once": rules.out_at_once,
+            "payer_leads": rules.payer_leads,
+        },
+        "players": quest.players,
+        "by": quest.by,
+        "keep": quest.keep,
+        "strategy": quest.strategy,
+        "version": quest.version,
+        "options": {"odds": True} if quest.odds else options,
+    }
+
+
+def _read_quest(saved: dict[str, Any], seed: int | None) -> Quest:
+    rules, measures = saved["rules"], saved["goal"] in _MEASUREMENTS
+    options = {option_name(flag): value for flag, value in saved["options"].items()}
+    return Quest(
+        goal=Goal.LONGEST if measures else GOALS[saved["goal"]],
+        rules=Rules(
+            rules["name"],
+            rules["deck"],
+            last_card_first=rules["last_card_first"],
+            out_at_once=rules["out_at_once"],
+            payer_leads=rules.get("payer_leads", False),
+        ),
+        players=saved["players"],
+        by=saved["by"],
+        keep=saved["keep"],
+        seed=seed or 0,
+        job=saved["goal"] if measures else "search",
+        strategy=saved["strategy"],
+        version=saved.get("version", 1),
+        options={} if measures else options,
+        odds=measures and "odds" in options,
+    )
+
+
+def _history_json(history: Iterable[Milestone]) -> list[Any]:
+    return [[each.games, each.seconds, each.best, each.generation, each.mean] for each in history]
+
+
+def _read_history(rows: list[Any]) -> list[Milestone]:
+    return [
+        Milestone(games=games, seconds=seconds, best=best, generation=generation, mean=mean)
+        for games, seconds, best, generation, mean in rows
+    ]
+
+
+def _run_json(run: Run) -> dict[str, Any]:
+    return {
+        "settings": _settings_json(run.quest),
+        "finds": [
+            [find.kind, str(find.game.deal), find.game.cards, find.game.tricks, find.games]
+            for find in run.finds
+        ],
+        "seed": run.quest.seed_used,
+        "games": run.games,
+        "seconds": run.seconds,
+        "started": run.started,
+        "saved": run.saved,
+        "release": run.release,
+        "tail": run.overshoot,
+        "bests": [[best.length, best.games, best.seconds, best.date] for best in run.bests],
+        "history": _history_json(run.history),
+    }
+
+
+def _read_run(saved: dict[str, Any]) -> tuple[Run, list[StoredFind]]:
+    run = Run(
+        _read_quest(saved["settings"], saved["seed"]),
+        games=saved["games"],
+        seconds=saved["seconds"],
+        started=saved["started"],
+        saved=saved["saved"],
+        release=saved.get("release", _BEFORE_FORMAT_3),
+        overshoot=tuple(saved["tail"]),
+        bests=tuple(
+            Best(length=length, games=games, seconds=seconds, date=date)
+            for length, games, seconds, date in saved["bests"]
+        ),
+        history=tuple(_read_history(saved["history"])),
+    )
+    finds = [StoredFind(*find) for find in saved["finds"]]
     # Format 1 has no checksum to vouch for these.
     amounts = [run.games, run.seconds, *(each.games for each in finds)]
     amounts += [amount for each in run.history for amount in (each.games, each.seconds)]
     if any(find.kind not in KINDS for find in finds) or not all(0 <= n < math.inf for n in amounts):
         raise ValueError("a run holds a value that cannot be")
-    return SavedRun(run, finds, store)
+    return run, finds
 
 
-def _pack(checkpoint: dict[str, Any]) -> bytes:
-    """A line of JSON, then the arrays in it in NumPy's format. No pickle: stores are shared."""
-    arrays = io.BytesIO()
+def _checkpoint_json(checkpoint: Checkpoint | Tally | None) -> dict[str, Any]:
+    if checkpoint is None:
+        return {}
+    if not isinstance(checkpoint, Checkpoint):
+        return _tally_json(checkpoint)
+    return {
+        "boards": [[str(deal), length, games] for (deal, length), games in checkpoint.kept],
+        "state": checkpoint.state,
+        "task": checkpoint.task,
+        "games": checkpoint.games,
+        "best": checkpoint.best,
+        "tail": list(checkpoint.overshoot),
+        "history": _history_json(checkpoint.history),
+    }
 
-    def set_aside(array: Any) -> Any:
-        if isinstance(array, np.generic):
-            return array.item()
-        place = arrays.tell()
-        np.save(arrays, array, allow_pickle=False)
-        return {"array at": place}
 
-    text = json.dumps(checkpoint, default=set_aside)
-    return zlib.compress(text.encode() + b"\n" + arrays.getvalue(), 1)
+def _read_checkpoint(saved: dict[str, Any]) -> Checkpoint:
+    return Checkpoint(
+        kept=[(Candidate(Deal.of(deal), length), games) for deal, length, games in saved["boards"]],
+        state=saved["state"],
+        task=saved["task"],
+        games=saved["games"],
+        best=saved["best"],
+        overshoot=tuple(saved["tail"]),
+        history=_read_history(saved["history"]),
+    )
 
 
-def _unpack(blob: bytes) -> dict[str, Any]:
-    text, _, rest = zlib.decompress(blob).partition(b"\n")
-    arrays = io.BytesIO(rest)
+def _tally_json(tally: Tally) -> dict[str, Any]:
+    return {
+        "wins": tally.wins.tolist(),
+        "histogram": tally.histogram.tolist(),
+        "tricks": tally.other_total,
+        "shortest": tally.shortest and [tally.shortest.length, tally.shortest.game],
+        "longest": tally.longest and [tally.longest.length, tally.longest.game],
+        "loops": tally.loops,
+        "holdings": None if tally.holdings is None else tally.holdings.tolist(),
+    }
 
-    def take_back(value: dict[str, Any]) -> Any:
-        if "array at" not in value:
-            return value
-        arrays.seek(value["array at"])
-        return np.load(arrays, allow_pickle=False)
 
-    checkpoint: dict[str, Any] = json.loads(text, object_hook=take_back)
-    return checkpoint
+def _read_tally(saved: dict[str, Any]) -> Tally:
+    from beggar.kernels.tally import Extreme, Tally  # loads Numba, which listing a store need not
+
+    shortest, longest = (
+        end and Extreme(length=end[0], game=end[1]) for end in (saved["shortest"], saved["longest"])
+    )
+    return Tally(
+        wins=np.array(saved["wins"], np.int64),
+        histogram=np.array(saved["histogram"], np.int64),
+        other_total=saved["tricks"],
+        shortest=shortest,
+        longest=longest,
+        loops=list(saved["loops"]),
+        holdings=np.array(saved["holdings"], np.int64) if saved.get("holdings") else None,
+    )

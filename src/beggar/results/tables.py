@@ -13,6 +13,7 @@ from beggar.kernels.outcomes import Outcomes
 from beggar.results.distribution import Distribution
 from beggar.results.graph_data import at_least, milestones
 from beggar.results.odds import ALL, Holding, Odds
+from beggar.results.register import Register, TableRecords
 from beggar.results.runs import Milestone
 from beggar.results.search_result import SearchResult
 
@@ -20,14 +21,14 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class Table(NamedTuple):
+class Columns(NamedTuple):
     header: Sequence[str]
     rows: Any
-    """A sequence of rows, or a 2-D array."""
+    """This is a sequence of rows, or a 2-D array."""
 
 
-class Summary(NamedTuple):
-    """A distribution as one row of a range."""
+class RangeRow(NamedTuple):
+    """This is a distribution as one row of a range."""
 
     players: int
     games: int
@@ -41,8 +42,8 @@ class Summary(NamedTuple):
     deck_size: int
 
 
-def summary(result: Distribution) -> Summary:
-    return Summary(
+def range_row(result: Distribution) -> RangeRow:
+    return RangeRow(
         players=result.players,
         games=result.games,
         loops=result.loops,
@@ -57,11 +58,12 @@ def summary(result: Distribution) -> Summary:
 
 
 def to_pandas(result: object) -> "DataFrame":
-    """A result as a pandas table with labelled columns. Only this function needs pandas.
+    """Give a result as a pandas table with labelled columns. Only this function needs pandas.
 
     Args:
-        result: From `play`, `simulate`, `enumerate_deals` or `search`, for the table that --csv
-            writes; from `play_many`; a distribution's `odds`; or a list of games or distributions.
+        result: From `play`, `simulate`, `enumerate_deals`, `search` or `records`, for the table
+            that --csv writes; from `play_many`; a distribution's `odds`; or a list of games or
+            distributions.
     """
     header, rows = _table(result)
     try:
@@ -75,7 +77,7 @@ def to_csv(result: object) -> str:
     return csv_text(*_table(result))
 
 
-def _table(result: Any) -> Table:
+def _table(result: Any) -> Columns:
     match result:
         case Game():
             return _hands(result)
@@ -83,53 +85,58 @@ def _table(result: Any) -> Table:
             return _lengths(result)
         case SearchResult():
             return _progress(result)
+        case Register():
+            rows = [
+                (str(r), str(r.deck), *row) for r, each in result.tables.items() for row in each
+            ]
+            return Columns(("rules", "deck", *TableRecords._fields), rows)
         case Outcomes():
-            return Table(Outcomes._fields, np.column_stack(result))
+            return Columns(Outcomes._fields, np.column_stack(result))
         case dict() if ALL in result:
             return _odds(result)
         case [*games] if all(isinstance(game, Game) for game in games):
             return _games(games)
         case [*results] if all(isinstance(each, Distribution) for each in results):
-            return Table(Summary._fields, list(map(summary, results)))
+            return Columns(RangeRow._fields, list(map(range_row, results)))
     raise BeggarError(
         f"cannot make a table of this {type(result).__name__}: give a result, a list of games or "
         "distributions, or the odds of a result that was measured with odds=True"
     )
 
 
-def _hands(game: Game) -> Table:
+def _hands(game: Game) -> Columns:
     header = ["card", *(f"player_{seat + 1}" for seat in range(game.deal.players))]
-    return Table(header, [(card, *held) for card, held in enumerate(hand_sizes(game))])
+    return Columns(header, [(card, *held) for card, held in enumerate(hand_sizes(game))])
 
 
-def _lengths(result: Distribution) -> Table:
+def _lengths(result: Distribution) -> Columns:
     tail = result.tail
     fitted = {n: tail.chance(n) for n in result.histogram if tail and n >= tail.start}
     rows = [(n, result.histogram[n], share, fitted.get(n)) for n, share in at_least(result).items()]
-    return Table([result.by, "games", "share_at_least", "fitted_share_at_least"], rows)
+    return Columns([result.by, "games", "share_at_least", "fitted_share_at_least"], rows)
 
 
-def _progress(result: SearchResult) -> Table:
+def _progress(result: SearchResult) -> Columns:
     header, points = [*Milestone._fields, "record"], milestones(result)
-    if result.settings.goal != "infinite":
-        return Table(header, [(*point, result.record) for point in points])
+    if not result.quest.goal.endless:
+        return Columns(header, [(*point, result.record) for point in points])
 
     def best_with_deal(games: int) -> int | None:
         return max((best.length for best in result.bests if best.games <= games), default=None)
 
     rows = [(*point, result.record, best_with_deal(point.games)) for point in points]
-    return Table([*header, "best_with_deal"], rows)
+    return Columns([*header, "best_with_deal"], rows)
 
 
-def _odds(odds: Odds) -> Table:
+def _odds(odds: Odds) -> Columns:
     rows = [(rank, *each, each.chance) for rank, holdings in odds.items() for each in holdings]
-    return Table(["rank", *Holding._fields, "chance"], rows)
+    return Columns(["rank", *Holding._fields, "chance"], rows)
 
 
-def _games(games: Sequence[Game]) -> Table:
+def _games(games: Sequence[Game]) -> Columns:
     header = ["deal", "status", "cards", "tricks", "winner", "period_cards", "period_tricks"]
     rows = [
         (str(g.deal), g.status, g.cards, g.tricks, g.winner, *(g.period or (None, None)))
         for g in games
     ]
-    return Table(header, rows)
+    return Columns(header, rows)

@@ -4,31 +4,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from beggar.errors import BeggarError
+from beggar.game import backward
 from beggar.kernels.arrays import Cards, Counts
 from beggar.kernels.backward.lengthen import lengthen
 from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import ENDLESS
 from beggar.kernels.rules import kernel_rules
-from beggar.strategies.base import Candidate, Quest, State
+from beggar.quest import Quest
+from beggar.strategies.base import Candidate
 from beggar.strategies.picking import best_first, pick, shuffled_deals
 from beggar.strategies.streaming import StreamSearch
 
 _AHEAD = 150
-"""Cards played before turning back. Most deals have no predecessor, but they soon join a line."""
-
-
-def check_taker_leads(strategy: str, quest: Quest, instead: str = "random") -> None:
-    if quest.rules.payer_leads:
-        raise BeggarError(
-            f"{strategy} plays backwards, which lead=payer does not allow: choose {instead}"
-        )
+"""This many cards are played before turning back. Most deals have no predecessor, but they soon
+join a line."""
 
 
 def lengthen_best(
     quest: Quest, rows: Cards, lengths: Counts, sizes: tuple[int, ...]
 ) -> tuple[Cards, Counts]:
-    """The longest deals for the quest's players that merge with the best of these positions."""
+    """Find the longest deals for the table that merge with the best of these positions."""
     # As many trees as take about a fifth of a task's time. More players make them far larger.
     trees, room = {2: (32, 20_000), 3: (2, 20_000)}.get(quest.players, (1, 60_000))
     if quest.rules.last_card_first and quest.players < 4:
@@ -52,10 +47,7 @@ def lengthen_best(
 class Backward(StreamSearch):
     name = "backward"
     goals = ("longest",)
-
-    def start(self, quest: Quest) -> State:
-        check_taker_leads(self.name, quest)
-        return super().start(quest)
+    limits = backward.LIMITS
 
     def deals(self, quest: Quest) -> Deals:
         return shuffled_deals(quest)

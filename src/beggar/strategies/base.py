@@ -2,73 +2,49 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
-from beggar.backends.base import Processor
 from beggar.game.deal import Deal
-from beggar.game.goals import Goal
-from beggar.game.rules import Rules
+from beggar.game.limits import Limits
+from beggar.game.rules import HOUSE_RULES
+from beggar.quest import Quest
 
 State: TypeAlias = dict[str, Any]
-"""What a strategy has learnt: JSON values and NumPy arrays, so that a store can keep it."""
+"""A state is what a strategy has learnt. A store can keep JSON values and NumPy arrays."""
 
 
-@dataclass(frozen=True)
-class Quest:
-    """What is being searched for."""
+class Task(NamedTuple):
+    """A task has a number, and plays as many of its games as the budget allows."""
 
-    goal: Goal
-    rules: Rules
-    players: int
-    by: str
-    keep: int
-    """How many finds are kept, so a task need not offer more."""
-    seed: int
-    backend: str = "cpu"
-
-    @property
-    def hand_sizes(self) -> tuple[int, ...]:
-        return self.rules.deck.hand_sizes(self.players)
-
-
-def processor_of(quest: Quest) -> Processor:
-    from beggar.backends.choice import PROCESSORS  # loads Numba, which reading a store need not
-
-    return PROCESSORS[quest.backend]
-
-
-class Share(NamedTuple):
-    """A task, and how many of its games the budget allows."""
-
-    task: int
+    number: int
     games: int
 
 
 class Candidate(NamedTuple):
-    """A deal worth a look. The reference engine replays it before it counts."""
+    """A candidate is a deal worth a look. The reference engine replays it before it counts."""
 
     deal: Deal
     length: int | None
-    """Its cards or tricks, as the quest ranks them; None if it loops."""
+    """This is its cards or tricks, as the quest ranks them, or None if it loops."""
 
 
 @dataclass
 class Harvest:
-    """What one task found."""
+    """A harvest is what one task found."""
 
     candidates: list[Candidate]
     lesson: Any = None
-    """For `Strategy.learn`."""
+    """`Strategy.learn` gets this."""
     mean: float | None = None
-    """The mean length, to plot beside the best."""
-    tail: tuple[int, int] = field(default=(0, 0))
-    """How many fair games passed a fixed length, and by how much in all."""
+    """A plot shows this mean length beside the best."""
+    overshoot: tuple[int, int] = (0, 0)
+    """This many fair games passed a fixed length, and by this much in all."""
 
 
 @dataclass(frozen=True)
 class Strategy(ABC):
-    """A way of searching, cut into numbered tasks. Its dataclass fields are its options.
+    """A strategy is a way of searching, cut into numbered tasks. Its fields are its options.
 
     A task's result must depend on nothing but its arguments: draw random numbers from
     `quest.seed` and the task's number. Then threads, a cluster and a resumed run all agree.
@@ -76,14 +52,21 @@ class Strategy(ABC):
 
     name: ClassVar[str]
     version: ClassVar[int] = 1
-    """Raise it whenever the same seed would give other finds."""
+    """Raise it whenever the same seed would give other finds. A store then begins a new run."""
     goals: ClassVar[tuple[str, ...]] = ("longest", "shortest")
+    limits: ClassVar[Limits] = Limits(HOUSE_RULES)
+    """It takes these games. The default is all that the reference engine plays."""
+    backends: ClassVar[tuple[str, ...]] = ("cpu",)
     round_tasks: ClassVar[int | None] = None
-    """How many tasks share a state before `learn` is called; None if it never is."""
+    """This many tasks share a state before `learn` is called. With None it never is."""
+
+    @classmethod
+    def takes(cls, quest: Quest) -> bool:
+        return quest.goal in cls.goals and cls.limits.allow(quest.rules, quest.players)
 
     @classmethod
     def for_goal(cls, goal: str, **options: Any) -> Self:
-        """With these options, and for the rest the defaults that suit the goal."""
+        """Make one with these options, and for the rest the defaults that suit the goal."""
         return cls(**options)
 
     @property
@@ -91,41 +74,33 @@ class Strategy(ABC):
         return {option.name: getattr(self, option.name) for option in fields(self)}
 
     def start(self, quest: Quest) -> State:
-        """The state before the first task. Raise `BeggarError` if the quest does not suit."""
+        """Give the state before the first task. Raise `BeggarError` if the quest does not suit."""
         return {}
 
     @abstractmethod
     def task_games(self, quest: Quest, task: int) -> int:
-        """How many games a task plays in full."""
+        """Say how many games a task plays in full."""
 
     @abstractmethod
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
         """Play the first `games` games of a task, leaving `state` unchanged."""
 
     def learn(self, quest: Quest, state: State, lessons: Sequence[Any]) -> State:
-        """The state for the next round, from this round's lessons in the order of their tasks."""
+        """Give the next round's state, from this round's lessons in the order of their tasks."""
         return state
 
     def is_done(self, quest: Quest, state: State) -> bool:
-        """Whether nothing is left to try, which ends the search. Asked between rounds."""
+        """Tell, between two rounds, whether nothing is left to try. That ends the search."""
         return False
 
-    # The rest lets a strategy hand its games to the back end. Yours need not know of it.
-
-    def check_backend(self, quest: Quest) -> None:
-        processor_of(quest).check_search(quest.goal, self.name, streamed=False)
+    # The rest lets a strategy hand many tasks to a GPU at once. Yours need not know of it.
 
     def tasks_at_once(self, quest: Quest) -> int:
-        """How many tasks `work_through` is given."""
+        """Say how many tasks `work_through` is given."""
         return 1
 
     def work_through(
-        self, quest: Quest, state: State, shares: Sequence[Share], floor: int = -1
+        self, quest: Quest, state: State, tasks: Sequence[Task], to_beat: int = -1
     ) -> list[Harvest]:
-        """What `work` gives for each of some tasks in a row, less any finds up to `floor` long."""
-        return [self.work(quest, state, *share) for share in shares]
-
-
-def full_name(name: str, version: int) -> str:
-    """A strategy as a command names it."""
-    return name if version == 1 else f"{name}@{version}"
+        """Do some tasks in a row. Finds that are no longer than `to_beat` may be left out."""
+        return [self.work(quest, state, *task) for task in tasks]

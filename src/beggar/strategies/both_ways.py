@@ -11,15 +11,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from beggar.arguments import get_count
-from beggar.errors import BeggarError
-from beggar.kernels.arrays import Counts
+from beggar.kernels.arrays import Counts, to_deal
 from beggar.kernels.backward import packed_walk
 from beggar.kernels.dealing.streams import Paired
 from beggar.kernels.outcomes import ENDLESS
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.vector import packed, two_players
+from beggar.quest import Quest
 from beggar.strategies.backward import lengthen_best
-from beggar.strategies.base import Candidate, Quest, State
+from beggar.strategies.base import Candidate
 from beggar.strategies.picking import (
     LOOPS_IN_TASK,
     best_first,
@@ -29,8 +29,6 @@ from beggar.strategies.picking import (
 )
 from beggar.strategies.streaming import StreamSearch
 
-LIMITS = replace(two_players.LIMITS, players=4)
-"""With more players, playing backwards seldom arrives at equal hands."""
 _SEARCHED_FOR_BRANCHES = 128
 
 
@@ -38,6 +36,8 @@ _SEARCHED_FOR_BRANCHES = 128
 class BothWays(StreamSearch):
     name = "both-ways"
     goals = ("longest",)
+    limits = replace(two_players.LIMITS, players=4)
+    """With more players, playing backwards seldom arrives at equal hands."""
 
     one_in: int = 128
     """About one game in this many is played backwards."""
@@ -49,19 +49,14 @@ class BothWays(StreamSearch):
     def rarity(self) -> int:
         return self.one_in
 
-    def start(self, quest: Quest) -> State:
-        if limit := LIMITS.exceeded(quest.rules, quest.players):
-            raise BeggarError(f"both-ways takes {limit}: choose backward, or the default strategy")
-        return super().start(quest)
-
     def deals(self, quest: Quest) -> Paired:
         """A task plays one pool of them."""
         return Paired(quest.rules, 2, quest.seed)
 
-    def floor_of_games(self, quest: Quest, floor: int) -> int:
-        """Twice the margin, so that what is left out could not outrank a candidate either."""
+    def games_must_beat(self, quest: Quest, to_beat: int) -> int:
+        """Allow twice the margin, so that what is left out could not outrank a candidate either."""
         margin = packed_walk.most_beyond_line(quest.rules.deck, quest.by == "tricks")
-        return floor - 2 * margin if quest.players == 2 else -1
+        return to_beat - 2 * margin if quest.players == 2 else -1
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
         deck, rules, by_tricks = quest.rules.deck, kernel_rules(quest.rules), quest.by == "tricks"
@@ -82,4 +77,6 @@ class BothWays(StreamSearch):
         if not len(rows):  # no line leads back to equal hands, but a search must not end empty
             rows = shuffled_deals(quest).rows(games[:1])
             lengths = play_for_lengths(quest, rows)
-        return pick(quest, lengths, rows.__getitem__)
+        # A loop between two is no deal for this table, but it would be a discovery.
+        cycles = [Candidate(to_deal(row, deck.hand_sizes(2)), None) for row in looping]
+        return pick(quest, lengths, rows.__getitem__) + cycles

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from beggar.kernels import randomness
-from beggar.strategies.base import Harvest, Quest, State, Strategy
-from beggar.strategies.picking import demerits, pick, play_for_lengths, shuffled_deals
+from beggar.kernels.rules import LIMITS
+from beggar.quest import Quest
+from beggar.strategies.base import Harvest, State, Strategy
+from beggar.strategies.picking import pick, play_for_lengths, shuffled_deals, sort_keys
 
 _CLIMBERS, _STEPS = 128, 512
 
@@ -15,6 +17,7 @@ _CLIMBERS, _STEPS = 128, 512
 class Climb(Strategy):
     name = "climb"
     goals = ("shortest",)
+    limits = LIMITS
 
     def task_games(self, quest: Quest, task: int) -> int:
         return _CLIMBERS * _STEPS
@@ -29,6 +32,6 @@ class Climb(Strategy):
             randomness.nudge(dice, tried)
             new = play_for_lengths(quest, tried)
             # Level steps count too: they carry a climber across plateaus.
-            moved = np.flatnonzero(demerits(quest, new) <= demerits(quest, lengths[: len(new)]))
+            moved = np.flatnonzero(sort_keys(quest, new) <= sort_keys(quest, lengths[: len(new)]))
             rows[moved], lengths[moved] = tried[moved], new[moved]
         return Harvest(pick(quest, lengths, rows.__getitem__))

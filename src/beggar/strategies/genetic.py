@@ -10,7 +10,9 @@ from beggar.arguments import get_count, real_number
 from beggar.errors import BeggarError, quoted
 from beggar.kernels import randomness
 from beggar.kernels.outcomes import ENDLESS
-from beggar.strategies.base import Harvest, Quest, State, Strategy
+from beggar.kernels.rules import LIMITS
+from beggar.quest import Quest
+from beggar.strategies.base import Harvest, State, Strategy
 from beggar.strategies.picking import best_first, pick, play_for_lengths, shuffled_deals
 
 MAX_POPULATION = 100_000
@@ -20,19 +22,20 @@ KINGPLAYER_SETTINGS = {"shortest": (500, 5, 50, 2.0), "longest": (2500, 100, 100
 @dataclass(frozen=True)
 class Genetic(Strategy):
     name = "genetic"
+    limits = LIMITS
     round_tasks = 1
 
     population: int = 2500
     elite: int = 100
-    """How many of the best pass on unchanged."""
+    """This many of the best pass on unchanged."""
     selection: int = 1000
-    """How many of the best are parents."""
+    """This many of the best are parents."""
     mutation: float = 5.0
-    """Each card's chance of a swap, in percent."""
+    """This is each card's chance of a swap, in percent."""
 
     @classmethod
     def for_goal(cls, goal: str, **options: Any) -> Self:
-        """Kingplayer's settings, with elite and selection in proportion to the population."""
+        """Use Kingplayer's settings, with elite and selection in proportion to the population."""
         usual, elite, selection, mutation = KINGPLAYER_SETTINGS[goal]
         population = get_count(options.get("population", usual), "population", MAX_POPULATION, 2)
         scaled = {
@@ -49,7 +52,7 @@ class Genetic(Strategy):
             "population": population,
             "elite": get_count(self.elite, "elite", population - 1, least=0),
             "selection": get_count(self.selection, "selection", population),
-            "mutation": real_number(self.mutation),
+            "mutation": real_number(str(self.mutation).strip().removesuffix("%")),
         }
         if not 0 <= checked["mutation"] <= 100:
             raise BeggarError(

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from beggar.game.goals import demerit
 from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, Counts, to_deal
 from beggar.kernels.dealing.streams import Shuffled
 from beggar.kernels.outcomes import ENDLESS, lengths_of
-from beggar.strategies.base import Candidate, Quest
+from beggar.quest import Quest
+from beggar.strategies.base import Candidate
 
 LOOPS_IN_TASK = 10
 
@@ -22,19 +22,19 @@ def play_for_lengths(quest: Quest, rows: Cards) -> Counts:
     return lengths_of(batch.play_rows(rows, quest.hand_sizes, quest.rules), quest.by)
 
 
-def demerits(quest: Quest, lengths: Counts) -> Counts:
-    """Lower is better, and a loop is worst of all."""
-    return np.where(lengths == ENDLESS, 2**62, demerit(quest.goal, lengths))
+def sort_keys(quest: Quest, lengths: Counts) -> Counts:
+    """Give numbers that sort the better games first, and the loops last."""
+    return np.where(lengths == ENDLESS, 2**62, quest.goal.sort_key(lengths))
 
 
 def best_first(quest: Quest, lengths: Counts) -> Counts:
-    return np.argsort(demerits(quest, lengths), kind="stable")
+    return np.argsort(sort_keys(quest, lengths), kind="stable")
 
 
 def pick(
     quest: Quest, lengths: Counts, rows_of: Callable[[Counts], Cards], most: int | None = None
 ) -> list[Candidate]:
-    """The best games and the first few loops."""
+    """Give the best games and the first few loops."""
     best = best_first(quest, lengths)[: most or quest.keep]
     loops = np.flatnonzero(lengths == ENDLESS)[:LOOPS_IN_TASK]
     games = np.concatenate((best[lengths[best] != ENDLESS], loops))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from beggar.kernels.arrays import Counts
 from beggar.kernels.dealing.streams import Deals
-from beggar.strategies.base import Candidate, Quest
+from beggar.quest import Quest
+from beggar.strategies.base import Candidate
 from beggar.strategies.picking import pick, shuffled_deals
 from beggar.strategies.streaming import StreamSearch
 
@@ -16,8 +17,8 @@ class Random(StreamSearch):
     def deals(self, quest: Quest) -> Deals:
         return shuffled_deals(quest)
 
-    def floor_of_games(self, quest: Quest, floor: int) -> int:
-        return floor
+    def games_must_beat(self, quest: Quest, to_beat: int) -> int:
+        return to_beat
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
         return pick(quest, lengths, lambda best: self.deals(quest).rows(games[best]))

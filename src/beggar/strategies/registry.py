@@ -1,69 +1,99 @@
-"""The built-in strategies by name and version, and the default for each kind of search.
+"""The built-in strategies and their options, and the default for each kind of search.
 
-A name alone is version 1, since released commands give no version. Later ones are ``NAME@2``.
+A strategy loads when it is first asked for, so that the command line can list them without Numba.
 """
 
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 from beggar.arguments import get_choice
 from beggar.errors import BeggarError, quoted
-from beggar.strategies import both_ways
-from beggar.strategies.backward import Backward
-from beggar.strategies.base import Quest, Strategy, full_name
-from beggar.strategies.both_ways import BothWays
-from beggar.strategies.climb import Climb
-from beggar.strategies.cycles.grow import Grow
-from beggar.strategies.genetic import Genetic
-from beggar.strategies.random import Random
-from beggar.strategies.seating.breed import Breed
-from beggar.strategies.seating.merge import Merge
-from beggar.strategies.seating.seat import Seat
+from beggar.quest import Quest, flag_name
 
-STRATEGIES: dict[str, type[Strategy]] = {
-    full_name(kind.name, kind.version): kind
-    for kind in (Random, Genetic, Backward, BothWays, Seat, Merge, Climb, Grow, Breed)
+if TYPE_CHECKING:
+    from beggar.strategies.base import Strategy
+
+STRATEGIES = {
+    "random": "random:Random",
+    "genetic": "genetic:Genetic",
+    "backward": "backward:Backward",
+    "both-ways": "both_ways:BothWays",
+    "seat": "seating.seat:Seat",
+    "merge": "seating.merge:Merge",
+    "climb": "climb:Climb",
+    "grow": "cycles.grow:Grow",
+    "breed": "seating.breed:Breed",
 }
-"""A released version stays here for good, for the stores and commands that name it."""
+"""Each name has its module in this package, and its class."""
+
+OPTIONS = {
+    "population": ("N", "genetic: deals in a generation."),
+    "elite": ("N", "genetic: the best, which pass on unchanged."),
+    "selection": ("N", "genetic: the best, which are parents."),
+    "mutation": ("PERCENT", "genetic: each card's chance of a swap."),
+    "one_in": ("COUNT", "both-ways, seat: play one game in this many backwards."),
+    "around": (
+        "GAME",
+        "longest: find the longest deal that merges with this game. infinite: explore around it.",
+    ),
+    "stay": ("N", "infinite: players who must stay in.  [default: 2]"),
+}
+"""Each field of a strategy is a flag of `beggar search`. This gives its value's name and help."""
+
 _MOST_DEALS_OF_SMALL_DECK = 10**10
 _MOST_CARDS_SEATED = 64
 """With a far larger deck the way back to a deal is so long that a beam loses it."""
 
 
-def default_kind(quest: Quest, options: dict[str, Any]) -> type[Strategy]:
-    reversible = not quest.rules.payer_leads
-    if quest.goal == "infinite":
-        return Breed if quest.players > 2 and reversible else Grow
-    if quest.goal == "shortest":
-        return Climb
-    if "around" in options:
-        return Merge
-    if not reversible:
-        return Random
-    # These two start only from even splits, so they could miss the best game of a small deck.
-    if quest.rules.deck.deals > _MOST_DEALS_OF_SMALL_DECK:
-        if quest.players > 2 and quest.rules.deck.size <= _MOST_CARDS_SEATED:
-            return Seat
-        if both_ways.LIMITS.allow(quest.rules, quest.players):
-            return BothWays
-    return Backward if quest.players < 4 else Random
+def load(name: str) -> type[Strategy]:
+    kind: type[Strategy] = resolve_name(f"{__package__}.{STRATEGIES[name]}")
+    return kind
 
 
-def get_strategy(quest: Quest, given: Strategy | str | None, options: dict[str, Any]) -> Strategy:
-    """Make a strategy from its name and options, or check one that is given ready made."""
-    if isinstance(given, Strategy):
-        kind = type(given)
-    elif given in (None, "default"):
-        kind = default_kind(quest, options)
+def _preferred(quest: Quest, options: Mapping[str, Any]) -> Iterator[str]:
+    """Name the strategies that suit a quest, the best first."""
+    deck, players = quest.rules.deck, quest.players
+    if quest.goal.endless:
+        yield from ["breed", "grow"] if players > 2 else ["grow"]
+    elif not quest.goal.longer_is_better:
+        yield "climb"
+    elif "around" in options:
+        yield "merge"
     else:
-        name = str(given).removesuffix("@1")
-        kind = STRATEGIES[get_choice(name, STRATEGIES, "no strategy called")]
-    if quest.goal not in kind.goals:
-        others = (name for name, other in STRATEGIES.items() if quest.goal in other.goals)
-        raise BeggarError(
-            f"{kind.name} cannot search for {quest.goal} games: choose {', '.join(others)}"
-        )
-    known = () if isinstance(given, Strategy) else [option.name for option in fields(kind)]
+        # These start only from even splits, so they could miss the best game of a small deck.
+        if deck.deals > _MOST_DEALS_OF_SMALL_DECK:
+            if players > 2 and deck.size <= _MOST_CARDS_SEATED:
+                yield "seat"
+            yield "both-ways"
+        yield from ["backward", "random"] if players < 4 else ["random"]
+
+
+def _default(quest: Quest, options: Mapping[str, Any]) -> str:
+    """Name the best strategy that takes the quest, or else the last, which will say why not."""
+    for name in _preferred(quest, options):
+        if load(name).takes(quest):
+            break
+    return name
+
+
+def get_strategy(
+    quest: Quest, given: Strategy | str | None, options: Mapping[str, Any]
+) -> Strategy:
+    """Make a strategy from its name and options, or check one that is given ready made."""
+    from beggar.strategies.base import Strategy
+
+    if isinstance(given, Strategy):
+        kind, known = type(given), []
+    else:
+        named = given not in (None, "default")
+        name = get_choice(given, STRATEGIES, "no strategy called") if named else None
+        kind = load(name or _default(quest, options))
+        known = [option.name for option in fields(kind)]
+    _check(kind, quest)
     for option in options:
         if option not in known:
             raise BeggarError(
@@ -73,9 +103,19 @@ def get_strategy(quest: Quest, given: Strategy | str | None, options: dict[str, 
     return given if isinstance(given, Strategy) else kind.for_goal(quest.goal, **options)
 
 
-def flag_name(option: str) -> str:
-    return "from" if option == "around" else option.replace("_", "-")
+def _check(kind: type[Strategy], quest: Quest) -> None:
+    """Refuse a quest that the strategy or the back end does not take."""
+    from beggar.backends.choice import processor_for
 
-
-def option_name(flag: str) -> str:
-    return "around" if flag == "from" else flag.replace("-", "_")
+    if not kind.takes(quest):
+        others = ", ".join(name for name in STRATEGIES if load(name).takes(quest))
+        fix = f"choose {others or 'other rules or another deck'}"
+        if quest.goal not in kind.goals:
+            raise BeggarError(f"{kind.name} cannot search for {quest.goal} games: {fix}")
+        kind.limits.check(kind.name, quest.rules, quest.players, fix)
+    processor_for(quest).check(quest)
+    if quest.backend not in kind.backends:
+        raise BeggarError(
+            f"the {quest.backend} back end cannot run the strategy {kind.name}: choose the "
+            "default, or the cpu back end"
+        )

@@ -1,4 +1,4 @@
-"""Strategies that play a stream of deals and look closer at the few that pass a bar."""
+"""Strategies that play a stream of deals and look closer at the few that reach a threshold."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -7,14 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from beggar.backends.base import Bar
+from beggar.backends.base import Selection
+from beggar.backends.choice import processor_for
 from beggar.kernels.arrays import Counts
 from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import lengths_of
-from beggar.strategies.base import Candidate, Harvest, Quest, Share, State, Strategy, processor_of
-from beggar.strategies.picking import demerits
+from beggar.kernels.rules import LIMITS
+from beggar.quest import Quest
+from beggar.strategies.base import Candidate, Harvest, State, Strategy, Task
+from beggar.strategies.picking import sort_keys
 from beggar.strategies.task_sizes import unit_of_games
 
+THRESHOLD = "bar"
+"""Stored states keep the sort key of the threshold under this name."""
 _UNITS_IN_TASK = 16
 _EARLY_GAMES = 1024
 """The first games of a search all pass, so that even the smallest budget finds something."""
@@ -22,21 +27,24 @@ _EARLY_GAMES = 1024
 
 @dataclass(frozen=True)
 class StreamSearch(Strategy):
+    limits = LIMITS
+    backends = ("cpu", "cuda")
+
     @property
     def rarity(self) -> int:
-        """About one game in this many passes the bar."""
+        """About one game in this many reaches the threshold."""
         return 1024
 
     @abstractmethod
     def deals(self, quest: Quest) -> Deals:
-        """The stream to play."""
+        """Give the stream to play."""
 
     @abstractmethod
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
-        """The candidates that come of one task's games that passed, given by their indices."""
+        """Give the candidates that come of a task's selected games, known by their indices."""
 
-    def floor_of_games(self, quest: Quest, floor: int) -> int:
-        """A `Bar.floor` that changes no candidate longer than `floor`."""
+    def games_must_beat(self, quest: Quest, to_beat: int) -> int:
+        """Give a `Selection.to_beat` that changes no candidate longer than `to_beat`."""
         return -1
 
     def unit(self, quest: Quest) -> int:
@@ -46,52 +54,50 @@ class StreamSearch(Strategy):
     def task_games(self, quest: Quest, task: int) -> int:
         return _UNITS_IN_TASK * self.unit(quest)
 
-    def check_backend(self, quest: Quest) -> None:
-        processor, deals = processor_of(quest), self.deals(quest)
-        processor.check_search(quest.goal, self.name, streamed=True)
-        processor.check_game(deals.rules, deals.players)
-
     def _first_lengths(self, quest: Quest, games: int) -> Counts:
         return lengths_of(self.deals(quest).play(0, games), quest.by)
 
     def start(self, quest: Quest) -> State:
-        """Set the bar from a trial run, since lengths vary so much from deck to deck."""
-        trial = np.sort(demerits(quest, self._first_lengths(quest, self.unit(quest))))
+        """Set the threshold from a trial run, since lengths vary so much from deck to deck."""
+        trial = np.sort(sort_keys(quest, self._first_lengths(quest, self.unit(quest))))
         # A sample cannot show its far tail, which goes on as the part before it.
         known = min(self.rarity, max(len(trial) // 64, 1))
-        bar, before = (int(trial[min(len(trial) * n // known, len(trial) - 1)]) for n in (1, 8))
-        if quest.goal == "longest" and before < 0:
-            bar += (bar - before) * ((self.rarity // known).bit_length() - 1) // 3
-        return {"bar": bar}
+        key, before = (int(trial[min(len(trial) * n // known, len(trial) - 1)]) for n in (1, 8))
+        if quest.goal.hunts_the_tail and before < 0:
+            key += (key - before) * ((self.rarity // known).bit_length() - 1) // 3
+        return {THRESHOLD: key}
 
     def tasks_at_once(self, quest: Quest) -> int:
-        """As many as suit the processor, or fewer if the games that pass would fill memory."""
-        games = processor_of(quest).games_at_once(self.deals(quest))
+        """Take as many as suit the processor, or fewer if the games that pass would fill memory."""
+        games = processor_for(quest).games_at_once(self.deals(quest))
         return max(min(games // self.task_games(quest, 0), self.rarity // 8), 1)
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
-        return self.work_through(quest, state, [Share(task, games)])[0]
+        return self.work_through(quest, state, [Task(task, games)])[0]
 
     def work_through(
-        self, quest: Quest, state: State, shares: Sequence[Share], floor: int = -1
+        self, quest: Quest, state: State, tasks: Sequence[Task], to_beat: int = -1
     ) -> list[Harvest]:
-        size, floor = self.task_games(quest, 0), self.floor_of_games(quest, floor)
-        bar = Bar(quest.goal, quest.by, state["bar"], _EARLY_GAMES, size, floor)
-        first, games = shares[0].task * size, sum(share.games for share in shares)
-        passed, lengths, tails = processor_of(quest).sift(self.deals(quest), first, games, bar)
-        cuts = np.searchsorted(passed, first + size * np.arange(len(shares) + 1)).tolist()
+        size, threshold = self.task_games(quest, 0), quest.goal.sort_key(state[THRESHOLD])
+        to_beat = self.games_must_beat(quest, to_beat)
+        selection = Selection(quest.goal, quest.by, threshold, _EARLY_GAMES, size, to_beat)
+        first, games = tasks[0].number * size, sum(task.games for task in tasks)
+        selected = processor_for(quest).select(self.deals(quest), first, games, selection)
+        passed, lengths, overshoots = selected
+        cuts = np.searchsorted(passed, first + size * np.arange(len(tasks) + 1)).tolist()
         return [
-            self._harvest(quest, share, passed[start:end], lengths[start:end], *tail)
-            for share, (start, end), tail in zip(
-                shares, pairwise(cuts), tails.tolist(), strict=True
+            self._harvest(quest, task, passed[start:end], lengths[start:end], *overshoot)
+            for task, (start, end), overshoot in zip(
+                tasks, pairwise(cuts), overshoots.tolist(), strict=True
             )
         ]
 
     def _harvest(
-        self, quest: Quest, share: Share, passed: Counts, lengths: Counts, reached: int, excess: int
+        self, quest: Quest, task: Task, passed: Counts, lengths: Counts, reached: int, excess: int
     ) -> Harvest:
-        if not share.task and not reached:
-            # The search was too short for the bar, so its best game may be any of them.
-            passed, lengths = np.arange(share.games), self._first_lengths(quest, share.games)
+        if not task.number and not reached:
+            # The search was too short for the threshold, so its best game may be any of them.
+            passed, lengths = np.arange(task.games), self._first_lengths(quest, task.games)
         candidates = self.follow_up(quest, passed, lengths) if len(passed) else []
-        return Harvest(candidates, tail=(reached, excess) if quest.goal == "longest" else (0, 0))
+        overshoot = (reached, excess) if quest.goal.hunts_the_tail else (0, 0)
+        return Harvest(candidates, overshoot=overshoot)

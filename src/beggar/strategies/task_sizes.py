@@ -1,4 +1,4 @@
-"""Where the tasks of released strategies begin. Changing this would change what a seed finds."""
+"""Where the tasks of strategies begin. Changing this would change what a seed finds."""
 
 from beggar.game.rules import Deck
 

@@ -1,16 +1,16 @@
 """`beggar ancestors`"""
 
-from contextlib import suppress
+from typing import Any
 
 import click
 
-from beggar.cli import options, render, terminal, waiting
+from beggar.cli import options, progress, render, signals
+from beggar.cli.parsing import Command
 from beggar.formats.wording import counted
-from beggar.game.rules import get_rules
 
 
-@click.command()
-@click.argument("source", metavar="DEAL|FILE")
+@click.command(cls=Command)
+@click.argument("game", type=options.GameName())
 @options.rules
 @options.deck
 @click.option(
@@ -27,63 +27,31 @@ from beggar.game.rules import get_rules
     help="Positions to search, which bounds the memory used.",
 )
 @options.as_json
-def command(
-    source: str,
-    rules: str,
-    deck: str | None,
-    players: int | None,
-    one_trick: bool,
-    limit: int,
-    as_json: bool,
-) -> int:
+def command(as_json: bool, **asked: Any) -> int:
     """List every equal deal that merges with a game or leads into its cycle.
 
-    The longest come first. Ctrl-C prints those found so far.
+    GAME is named as for beggar play. The longest come first. Ctrl-C prints those found so far.
 
     \b
     Examples:
       beggar ancestors ---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA
+      beggar ancestors Nessler,2012
       beggar ancestors --one-trick --J--Q--/-K-
     """
-    from beggar.formats.deal_file import read_entry
-    from beggar.game import backward
-    from beggar.game.engine import play
+    from beggar.jobs.ancestors import ancestors
 
-    chosen = get_rules(rules, deck)
-    game = play(read_entry(source, deck=chosen.deck).deal, chosen)
-    players = len(game.deal.deck.hand_sizes(game.deal.players if players is None else players))
-    games, count, complete = [], 0, False
-    with (
-        waiting.progress_bar(limit, "Searching positions") as progress,
-        suppress(KeyboardInterrupt),
-        waiting.ctrl_c(raising=True) as stopped,
-    ):
-        if one_trick:
-            positions = backward.predecessors(game.deal, chosen, players=players)
-        else:
-            positions = backward.merging_positions(game, players=players)
-        while (position := next(positions, None)) and count < limit:
-            if one_trick or position.is_dealt_to(players):
-                games.append(play(position, chosen))
-            count += 1
-            progress(count)
-        complete = position is None
-    games.sort(key=lambda found: (-found.cards, found.deal.hands))
-
+    with progress.bar(asked["limit"], "Searching positions") as bar, signals.ctrl_c() as stop:
+        result = ancestors(**asked, progress=bar, stop=stop)
     if as_json:
-        deals = [found.to_json() for found in games]
-        render.print_json(
-            game.to_json() | {"deals": deals, "positions": count, "complete": complete}
-        )
+        render.print_json(result.to_json())
     else:
-        if games:
-            lines = (f"{found.deal}  {render.outcome(found)}" for found in games)
-            click.echo("\n".join(terminal.fitted(lines)))
-        kind = "position" if one_trick else "equal deal"
-        render.note(f"{counted(len(games), kind)}, from a search of {count:,}.")
-    if stopped():
+        for line in render.fitted(f"{game.deal}  {render.outcome(game)}" for game in result.found):
+            click.echo(line)
+        kind = "position" if asked["one_trick"] else "equal deal"
+        render.note(f"{counted(len(result.found), kind)}, from a search of {result.positions:,}.")
+    if stop():
         render.note("Stopped early: there may be more.")
-        return waiting.INTERRUPTED
-    if not complete:
+        return signals.INTERRUPTED
+    if not result.complete:
         render.note("There are more positions to search: raise --limit to go on.")
     return 0

@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from beggar.cli import graphs, hardware, measuring, options, render, waiting
+from beggar.cli import graphs, hardware, options, progress, render, signals
+from beggar.cli.parsing import Command
 from beggar.errors import BeggarError
-from beggar.game.rules import get_rules
+from beggar.game.rules import get_deck
 
 _MOST_SECONDS_UNSTORED = 86_400
 
@@ -38,29 +39,18 @@ def _estimator(deals: int, stored: bool) -> Callable[[int], None]:
     return estimate
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option("--deck", metavar="SPEC", required=True, help="As in J=2,Q=2,K=2,-=14.")
 @options.rules
 @options.players
-@measuring.by_option
-@measuring.odds_option
-@waiting.store_option
+@options.by
+@options.odds
+@options.store
 @options.plot
 @options.csv
 @hardware.flags
 @options.as_json
-def command(
-    deck: str,
-    rules: str,
-    players: int | None,
-    by: str,
-    odds: bool,
-    store: Path | None,
-    plot: Path | None,
-    csv: Path | None,
-    as_json: bool,
-    **machines: Any,
-) -> int:
+def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: Any) -> int:
     """Play every distinct deal of a small deck once.
 
     Gives the exact distribution and every loop, by cycle. Ctrl-C prints the result so far.
@@ -70,38 +60,27 @@ def command(
       beggar enumerate --deck J=2,Q=2,K=2,-=14 --plot lengths.png
       beggar enumerate --deck J=3,Q=3,K=2,-=20 --store small.db
     """
-    graphs.check_apart(store, plot, csv)
-    from beggar.jobs.enumerate import check_enumerable, enumerate_deals
-
-    chosen = get_rules(rules, deck)
-    check_enumerable(chosen.deck)
-    deals = chosen.deck.deals
-    estimate = _estimator(deals, stored=store is not None)
+    graphs.check_apart(asked["store"], *plots, csv)
+    deals = get_deck(asked["deck"]).deals
+    estimate = _estimator(deals, stored=bool(asked["store"]))
     with (
-        hardware.chosen(**machines) as where,
-        waiting.ctrl_c() as stop,
-        waiting.progress_bar(deals) as bar,
+        hardware.arguments(asked) as arguments,
+        signals.ctrl_c() as stop,
+        progress.bar(deals) as bar,
     ):
+        from beggar.cli import distribution_text
+        from beggar.jobs.measure.enumerate import enumerate_deals
 
-        def progress(done: int) -> None:
+        def report(done: int) -> None:
             estimate(done)
             bar(done)
 
-        result = enumerate_deals(
-            chosen.deck,
-            chosen,
-            players=2 if players is None else players,
-            by=by,
-            odds=odds,
-            store=store,
-            progress=progress,
-            stop=stop,
-            **where,
-        )
-    measuring.show(result, plot, csv, as_json, deals=deals)
+        result = enumerate_deals(**arguments, progress=report, stop=stop)
+    with graphs.written(result, plots, csv):
+        render.show(result, distribution_text.describe, as_json)
     if result.games < deals:
         render.note(
             f"Stopped after the first {result.games:,} of {deals:,} deals: not a fair sample."
         )
-        return waiting.INTERRUPTED
+        return signals.INTERRUPTED
     return 0

@@ -1,56 +1,41 @@
 """`beggar play`: one game."""
 
-import os
 from pathlib import Path
 
 import click
-from click.core import ParameterSource
 
 from beggar.cli import graphs, options, render
 from beggar.cli.game_report import Report
+from beggar.cli.parsing import Command
 from beggar.errors import BeggarError
 from beggar.files import write_file
-from beggar.formats.claims import claim_of
-from beggar.formats.deal_file import read_entry
 from beggar.formats.deal_json import kingplayer_json
 from beggar.formats.notation import DEALT, deck_mismatch
 from beggar.formats.pack import real_cards, stacked
 from beggar.formats.players import names_for, read_names
-from beggar.game.deal import Deal
-from beggar.game.engine import play
-from beggar.game.rules import KINGPLAYER, Rules, get_rules
-from beggar.game.shuffle import get_seed, shuffled
-
-PAGE = ".html"
-
-dealt_option = click.option(
-    "--dealt",
-    type=click.Choice(DEALT, case_sensitive=False),
-    default=DEALT[0],
-    help="How a flat list of cards was dealt: a stretch to each player (the default), "
-    "or in turn, with the first or the last card on top.",
-)
+from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
+from beggar.game.shuffle import get_seed
+from beggar.jobs.naming import Named, named_game
+from beggar.jobs.play import play, shuffled
 
 
-def was_given(option: str) -> bool:
-    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
-
-
-@click.command("play")
-@click.argument("source", metavar="[DEAL or FILE]", nargs=-1, shell_complete=options.complete_file)
+@click.command("play", cls=Command)
+@click.argument("words", metavar="[GAME]", nargs=-1, type=options.GameName())
 @options.rules
 @options.deck
 @options.players
 @options.seed
-@dealt_option
+@options.dealt
 @click.option("--names", metavar="A,B", help="What to call the players, as in Ann,Bob.")
 @click.option("--transcript", is_flag=True, help="Tell the game card by card.")
 @click.option("--trace", is_flag=True, help="Give one line for each trick.")
 @click.option("--stack", is_flag=True, help="List how to stack a real pack to deal this game.")
 @click.option(
     "--plot",
-    type=options.Output(PAGE, *options.PLOT_FORMATS),
-    help="Write a replay to watch (.html), or draw a graph (.png, .svg or .pdf).",
+    "plots",
+    type=options.Output(graphs.PAGE, *options.PLOT_FORMATS),
+    multiple=True,
+    help="Write a replay to watch (.html), or a graph (.png, .svg or .pdf). It may be repeated.",
 )
 @options.csv
 @click.option(
@@ -58,87 +43,83 @@ def was_given(option: str) -> bool:
 )
 @options.as_json
 def command(
-    source: tuple[str, ...],
-    rules: str,
+    words: tuple[str | Path, ...],
+    rules: str | None,
     deck: str | None,
     players: int | None,
     seed: int | None,
-    dealt: str,
+    dealt: str | None,
     names: str | None,
     transcript: bool,
     trace: bool,
     stack: bool,
-    plot: Path | None,
+    plots: tuple[Path, ...],
     csv: Path | None,
     save: Path | None,
     as_json: bool,
 ) -> None:
     """Play one deal, or a shuffled one.
 
-    A deal is each hand, top card first, with / between hands and - for an ordinary card.
-    Other notations work too, and FILE may be - for standard input.
+    GAME is a deal: each hand, top card first, with / between hands and - for an ordinary card.
+    Other notations work too. Or it is a file (- for standard input), a list, a store, or a finder
+    in beggar records. Of several games the longest is played, under the rules saved with it.
 
     \b
     Examples:
       beggar play ---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---
+      beggar play Nessler,2012
       beggar play --names Ann,Bob,Cy --plot game.html
       beggar play --seed 7 --players 4 --transcript
       beggar play "1: 7 Q 2 9  2: J 10 A 5" --trace
       beggar play deck.json --rules kingplayer --plot game.png
     """
-    graphs.check_apart(*filter(os.path.isfile, source), plot, csv, save)
+    graphs.check_apart(*words, *plots, csv, save)
     called = () if names is None else read_names(names)
-    if source:
-        if seed is not None:
-            raise BeggarError("--seed shuffles a new deal: give a deal or a seed, not both")
-        deal, chosen, notes = _given(source, rules, deck, players, dealt)
+    if words and seed is not None:
+        raise BeggarError("--seed shuffles a new deal: give a deal or a seed, not both")
+    if dealt and not words:
+        raise BeggarError("--dealt describes a given list of cards: give one, or leave it out")
+    if words:
+        named = named_game(_joined(words), rules, deck, players=players, dealt=dealt or DEALT[0])
+        deal, chosen, notes = named.entry.deal, named.rules, _notes(named, rules, dealt)
     else:
-        if was_given("dealt"):
-            raise BeggarError("--dealt describes a given list of cards: give one, or leave it out")
-        chosen, seed, notes = get_rules(rules, deck), get_seed(seed), []
+        chosen, seed, notes = (
+            get_rules(STANDARD if rules is None else rules, deck),
+            get_seed(seed),
+            [],
+        )
         players = (len(called) or 2) if players is None else players
-        deal = shuffled(seed, 0, deck=chosen.deck, players=players)
+        deal = shuffled(seed, deck=chosen.deck, players=players)
     names_for(deal.players, called)  # refuses too many or too few
     pack = stacked(deal, real_cards(deal, chosen)) if stack else []
     report = Report(play(deal, chosen), seed, called, pack, transcript, trace)
-    if plot and plot.suffix.lower() == PAGE:
-        from beggar.page.replay import replay_page  # its template library is slow to load
-
-        write_file(plot, replay_page(report.game, called))
-        plot = None
     if save:
         write_file(save, kingplayer_json(report.game))
     for note in notes:
-        render.note(note)
-    with graphs.written("game", report.game, plot, csv):
-        if as_json:
-            render.print_json(report.to_json())
-        else:
-            click.echo(report.to_text())
+        render.note(f"Note: {note}.")
+    with graphs.written(report.game, plots, csv, called):
+        render.show(report, Report.to_text, as_json)
 
 
-def _given(
-    words: tuple[str, ...], name: str, deck: str | None, players: int | None, dealt: str
-) -> tuple[Deal, Rules, list[str]]:
-    """The deal, the rules (a saved game brings its own), and notes for the user."""
-    if len(words) > 1 and any(len(word) > 3 and os.path.isfile(word) for word in words):
+def _joined(words: tuple[str | Path, ...]) -> str | Path:
+    """Put together a deal that was typed with spaces and without quotes."""
+    if words[1:] and any(isinstance(w, Path) and len(str(w)) > 3 and w.is_file() for w in words):
         raise BeggarError("play takes one deal or one file: use beggar verify for a list")
-    source = words[0] if len(words) == 1 else " ".join(word.strip() for word in words)
-    entry = read_entry(source, players=players, dealt=dealt, deck=get_rules(name, deck).deck)
-    if was_given("dealt") and entry.dealt != dealt:
+    return " ".join(str(word).strip() for word in words) if words[1:] else words[0]
+
+
+def _notes(named: Named, rules: str | None, dealt: str | None) -> list[str]:
+    """Say what was assumed of a given game."""
+    entry, notes = named.entry, []
+    if dealt and entry.dealt != dealt:
         raise BeggarError("this deal already says who holds which card: leave --dealt out")
-    saved = claim_of(entry.facts.items())
-    rules = get_rules(name, deck) if was_given("rules") else get_rules(saved.rules or name, deck)
-    if saved.deck and not deck and str(rules) == saved.rules:
-        rules = get_rules(rules, saved.deck)
-    notes = []
-    if mismatch := deck_mismatch(entry.deal, rules.deck):
-        notes.append(f"Note: this is not the full deck: {mismatch}.")
-    if entry.dealt == "halves" and not was_given("dealt"):
+    if mismatch := deck_mismatch(entry.deal, named.rules.deck):
+        notes.append(f"this is not the full deck: {mismatch}")
+    if entry.dealt == "halves" and not dealt:
         notes.append(
-            "Note: the cards were cut into a stretch for each player; "
-            "if they were dealt in turn, give --dealt."
+            "the cards were cut into a stretch for each player; if they were dealt in turn, "
+            "give --dealt"
         )
-    if "placecount" in entry.facts and not saved.rules and not was_given("rules"):
-        notes.append(f"Note: Kingplayer's own count for this deck needs --rules {KINGPLAYER.name}.")
-    return entry.deal, rules, notes
+    if "placecount" in entry.facts and "rules" not in entry.facts and not rules:
+        notes.append(f"Kingplayer's own count for this deck needs --rules {KINGPLAYER.name}")
+    return notes

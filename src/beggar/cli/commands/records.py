@@ -6,14 +6,13 @@ from pathlib import Path
 import click
 
 from beggar.cli import graphs, options, render
-from beggar.errors import BeggarError
-from beggar.files import write_file
-from beggar.game.records import MANNS_REGISTER, OWN, PUBLISHED, Record
-from beggar.game.rules import get_rules
-from beggar.results.register import bests, register_csv
+from beggar.cli.parsing import Command
+from beggar.game.records import MANNS_REGISTER, Record
+from beggar.jobs.records import records
+from beggar.results.register import Register
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option("--rules", metavar="RULES", help="Only games under these rules.")
 @click.option(
     "--players", type=options.Players(), metavar="N|N-M", help="Only games for so many players."
@@ -24,7 +23,7 @@ from beggar.results.register import bests, register_csv
 def command(
     rules: str | None,
     players: int | range | None,
-    plot: Path | None,
+    plots: tuple[Path, ...],
     csv: Path | None,
     as_json: bool,
 ) -> None:
@@ -40,52 +39,26 @@ def command(
       beggar records --rules camicia --json
       beggar records --plot records.png
     """
-    graphs.check_apart(plot, csv)
-    records = _chosen(rules, players)
-    tables = bests(records)
-    if csv:
-        write_file(csv, register_csv(tables))
-    if plot:
-        from beggar.plot import register, save
+    graphs.check_apart(*plots, csv)
+    register, narrowed = records(rules, players=players), (rules, players) != (None, None)
+    with graphs.written(register, plots, csv):
+        render.show(register, lambda _: "\n".join(_lines(register, narrowed)), as_json)
 
-        save(register.register_figure(*next(iter(tables.items()))), plot)
 
-    published = [record for record in records if not record.is_own]
-    own = [record for record in records if record.is_own]
-    if as_json:
-        # The records differ in rules, deck and players, so each names its own.
-        render.print_json(
-            dict.fromkeys(("rules", "deck", "players", "seed"))
-            | {"records": [one.to_json() for one in published]}
-            | {"own": [one.to_json() for one in own]}
-        )
-        return
-    click.echo("Lengths are in cards. A game with a period never ends.")
+def _lines(register: Register, with_own: bool) -> Iterator[str]:
+    yield "Lengths are in cards. A game with a period never ends."
     header = "Players", "At least", "Shortest", "Longest", "Found by", "Period", "Found by"
-    for its_rules, rows in tables.items():
-        click.echo(f"\n{its_rules} rules, deck {its_rules.deck}\n{render.table(header, rows)}")
-    if published:
-        click.echo("\n".join(_published_lines(published)))
-    if rules is None and players is None:
-        click.echo("\nFor our own deals and their commands: beggar records --players N")
-    elif own:
-        click.echo("\n".join(_own_lines(own)))
+    for rules, rows in register.tables.items():
+        yield f"\n{rules} rules, deck {rules.deck}\n{render.table(header, rows)}"
+    if register.published:
+        yield from _published_lines(register.published)
+    if not with_own:
+        yield "\nFor our own deals and their commands: beggar records --players N"
+    elif register.own:
+        yield from _own_lines(register.own)
 
 
-def _chosen(rules: str | None, players: int | range | None) -> list[Record]:
-    records = [*PUBLISHED, *OWN]
-    if rules is not None:
-        name = str(get_rules(rules))
-        records = [record for record in records if str(record.rules) == name]
-    if players is not None:
-        sizes = players if isinstance(players, range) else [players]
-        records = [record for record in records if record.players in sizes]
-    if not records:
-        raise BeggarError("the register has no such game: see all it has with beggar records")
-    return records
-
-
-def _published_lines(records: Sequence[Record]) -> Iterator[str]:
+def _published_lines(chosen: Sequence[Record]) -> Iterator[str]:
     rows = [
         (
             str(record.rules),
@@ -95,20 +68,21 @@ def _published_lines(records: Sequence[Record]) -> Iterator[str]:
             record.game.period.cards if record.game.period else "-",
             record.deal,
         )
-        for record in records
+        for record in chosen
     ]
     yield "\nPublished:"
     yield render.table(("Rules", "By", "Cards", "Tricks", "Period", "Deal"), rows)
     yield "\nSources:"
-    yield from (f"  {source}" for source in dict.fromkeys(record.source for record in records))
+    yield from (f"  {source}" for source in dict.fromkeys(record.source for record in chosen))
     yield f"Richard Mann keeps the register of two-player records:\n  {MANNS_REGISTER}"
 
 
-def _own_lines(records: Sequence[Record]) -> Iterator[str]:
+def _own_lines(chosen: Sequence[Record]) -> Iterator[str]:
     yield "\nFound by beggar:"
-    for record in records:
+    for record in chosen:
         origin = (
             f"the game of {record.started_from}" if record.started_from else "no published game"
         )
         yield f"\n{record.rules} rules, {record.players} players, starting from {origin}"
-        yield f"  {record.deal}  {render.outcome(record.game)}\n  {record.source}"
+        yield f"  {record.deal}  {render.outcome(record.game)}"
+        yield f"  {record.source}  # beggar {record.release}"

@@ -1,31 +1,20 @@
 """`beggar store`"""
 
-from __future__ import annotations
-
-import json
 from glob import glob
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
-from beggar.cli import options, render
+from beggar.cli import graphs, options, render
+from beggar.cli.parsing import Group
 from beggar.errors import BeggarError
-from beggar.files import csv_text, write_file
-from beggar.game.goals import GOALS
-
-if TYPE_CHECKING:
-    from beggar.results.combined import CombinedRuns
+from beggar.files import write_file
 
 _FORMATS = {".txt": "text", ".csv": "csv", ".json": "json"}
+_file = click.Path(readable=False, path_type=Path)
 
 
-def _file(word: str) -> Path:
-    """Without the space that shields a word with a leading dash from click."""
-    return Path(word[1:] if word.startswith(" -") else word)
-
-
-@click.group()
+@click.group(cls=Group)
 def command() -> None:
     """List, export and merge what stores hold.
 
@@ -37,29 +26,12 @@ def command() -> None:
     """
 
 
-def _read(file: Path, most: int | None) -> CombinedRuns:
-    """Replaying finds takes time, so read no more than the `most` of each kind that are needed."""
-    from beggar.results.combined import CombinedRuns
-    from beggar.results.store import Store
-
-    return CombinedRuns(Store.for_reading(file).runs(most), most)
-
-
-def _show(held: CombinedRuns, file: Path, as_json: bool, whole: bool = False) -> None:
-    from beggar.cli import store_text
-
-    if as_json:
-        render.print_json(held.to_json())
-    else:
-        click.echo(store_text.summary(held, file, whole))
-
-
 @command.command("list")
 @click.argument("file", type=_file)
 @click.option("--all", "whole", is_flag=True, help="Every run and find, not one screen of them.")
 @options.plot
 @options.as_json
-def list_(file: Path, whole: bool, plot: Path | None, as_json: bool) -> None:
+def list_(file: Path, whole: bool, plots: tuple[Path, ...], as_json: bool) -> None:
     """Show a store's totals, runs and best finds, even while it is in use.
 
     \b
@@ -67,43 +39,18 @@ def list_(file: Path, whole: bool, plot: Path | None, as_json: bool) -> None:
       beggar store list hunt.db
       beggar store list hunt.db --plot progress.png
     """
+    from beggar.cli import store_text
+    from beggar.jobs.store import read_store
     from beggar.results.search_result import ANCHOR
 
-    held = _read(file, None if whole or as_json else ANCHOR)
-    if plot and not (held.runs and held.runs[0].settings.goal in GOALS):
+    graphs.check_apart(*plots)
+    held = read_store(file, None if whole or as_json else ANCHOR)
+    if plots and not (held.runs and held.runs[0].quest.is_search):
         raise BeggarError(
             "this store holds no search to draw: give --plot to the command that made it"
         )
-    try:
-        _show(held, file, as_json, whole)
-    finally:
-        if plot:
-            from beggar.plot import progress, save
-
-            save(progress.store_figure(held), plot)
-
-
-def _row(find: dict[str, Any]) -> dict[str, object]:
-    period = find["period"] or {}
-    return (
-        {name: find[name] for name in ("deal", "status", "cards", "tricks", "winner")}
-        | {"period_cards": period.get("cards"), "period_tricks": period.get("tricks")}
-        | {name: find[name] for name in ("rules", "published", "command")}
-    )
-
-
-def _exported(held: CombinedRuns, form: str | None) -> str:
-    from beggar.cli.store_text import letter
-    from beggar.results.search_result import describe_find
-
-    if form == "csv":
-        rows = [_row(describe_find(*entry)) for entry in held.finds]
-        return csv_text(list(rows[0]) if rows else ["deal"], [list(row.values()) for row in rows])
-    if form == "json":
-        return json.dumps(held.to_json()) + "\n"
-    if form == "letter":
-        return "\n".join(letter(*entry) for entry in held.finds)
-    return "".join(f"{find.game.deal}\n" for _, find in held.finds)
+    with graphs.written(held, plots):
+        render.show(held, lambda _: store_text.summary(held, file, whole), as_json)
 
 
 @command.command()
@@ -111,7 +58,7 @@ def _exported(held: CombinedRuns, form: str | None) -> str:
 @click.option(
     "--format",
     "form",
-    type=click.Choice([*_FORMATS.values(), "letter"]),
+    type=click.Choice([*_FORMATS.values(), "letter"], case_sensitive=False),
     help="[default: by the output's name, or text]",
 )
 @click.option(
@@ -141,8 +88,11 @@ def export(
         )
     if as_json and not output and form not in (None, "json"):
         raise BeggarError(f"--json and --format {form} both want stdout: add --output FILE")
-    held = _read(file, best or (1 if form == "letter" else None))
-    text = _exported(held, form)
+    from beggar.cli.store_text import exported
+    from beggar.jobs.store import read_store
+
+    held = read_store(file, best or (1 if form == "letter" else None))
+    text = exported(held, form)
     if output:
         write_file(output, text)
     if as_json:
@@ -164,11 +114,11 @@ def merge(target: Path, sources: tuple[Path, ...], as_json: bool) -> None:
     Examples:
       beggar store merge all.db laptop.db desktop.db
     """
-    from beggar.results.combined import CombinedRuns
-    from beggar.results.store import merge_stores
+    from beggar.cli import store_text
+    from beggar.jobs.store import merge_stores
 
-    files = [file for source in sources for file in _expanded(source)]
-    _show(CombinedRuns(merge_stores(target, *files)), target, as_json)
+    held = merge_stores(target, *(file for source in sources for file in _expanded(source)))
+    render.show(held, lambda _: store_text.summary(held, target), as_json)
 
 
 def _expanded(source: Path) -> list[Path]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from beggar.arguments import get_count
 from beggar.errors import BeggarError
-from beggar.formats.notation import parse_entry
+from beggar.game import backward
 from beggar.game.deal import Deal
 from beggar.game.engine import Position, play, tricks_from
 from beggar.game.rules import MAX_PLAYERS, Deck
@@ -24,7 +24,8 @@ from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICK
 from beggar.kernels.dealing.streams import Shuffled
 from beggar.kernels.outcomes import LOOP
 from beggar.kernels.rules import kernel_rules
-from beggar.strategies.base import Candidate, Harvest, Quest, State, Strategy
+from beggar.quest import Quest
+from beggar.strategies.base import Candidate, Harvest, State, Strategy
 from beggar.strategies.cycles import archive
 from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
 from beggar.strategies.task_sizes import unit_of_games
@@ -58,15 +59,12 @@ class Grow(Strategy):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "stay", get_count(self.stay, "stay", MAX_PLAYERS, least=2))
-        if self.around is not None:
-            object.__setattr__(self, "around", str(parse_entry(str(self.around)).deal))
 
     def start(self, quest: Quest) -> State:
         get_count(self.stay, "stay", quest.players, least=2)
-        if quest.rules.payer_leads and self.stay < quest.players:
-            raise BeggarError(
-                f"under lead=payer nobody can be seated before a cycle: give --stay {quest.players}"
-            )
+        if self.stay < quest.players:
+            fix = f"give --stay {quest.players}"
+            backward.LIMITS.check("seating players before a cycle", quest.rules, fix=fix)
         return archive.new_archive(*self._entries(quest, self._given(quest)))
 
     def _given(self, quest: Quest) -> list[Deal]:
@@ -105,7 +103,7 @@ class Grow(Strategy):
         After the first rounds, half of each round goes to the solver while its problems last.
         """
         round_, slot = divmod(task, _ROUND)
-        solvable = self.stay == 2 and not quest.rules.payer_leads
+        solvable = self.stay == 2 and backward.LIMITS.allow(quest.rules)
         if self.around or not solvable or round_ < _FIRST_ROUNDS or slot >= _ROUND // 2:
             return []
         nth = (round_ - _FIRST_ROUNDS) * (_ROUND // 2) + slot

@@ -19,7 +19,8 @@ from beggar.kernels.cycles import growth
 from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICKS
 from beggar.kernels.outcomes import LOOP
 from beggar.kernels.rules import kernel_rules
-from beggar.strategies.base import Candidate, Harvest, Quest, State
+from beggar.quest import Quest
+from beggar.strategies.base import Candidate, Harvest, State
 from beggar.strategies.cycles.grow import Grow
 from beggar.strategies.cycles.problems import Problem
 from beggar.strategies.seating.table import Tree, deals_of, grow_tree, seat

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from beggar.errors import BeggarError
-from beggar.formats.notation import parse_entry
+from beggar.game import backward
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
 from beggar.game.goals import length_of
 from beggar.game.rules import Rules
-from beggar.strategies.backward import check_taker_leads
-from beggar.strategies.base import Candidate, Harvest, Quest, State, Strategy
+from beggar.quest import Quest
+from beggar.strategies.base import Candidate, Harvest, State, Strategy
 from beggar.strategies.seating.table import Tree, deals_of, seat, tree_behind
 
 _CARDS_IN_TREE = 20_000_000
@@ -24,7 +24,7 @@ _EFFORT = 3
 
 @lru_cache(maxsize=2)
 def _tasks(deal: str, rules: Rules, by: str) -> list[Tree]:
-    """All that leads to the game's last trick, cut up so that the longest get the most care."""
+    """Cut up all that leads to the game's last trick, so that the longest get the most care."""
     game = play(Deal.of(deal), rules)
     last, room = game.last_position, _CARDS_IN_TREE // rules.deck.size
     tree = tree_behind(last, length_of(play(last, rules), by), rules, by, room)
@@ -39,22 +39,18 @@ def _tasks(deal: str, rules: Rules, by: str) -> list[Tree]:
 class Merge(Strategy):
     name = "merge"
     goals = ("longest",)
+    limits = backward.LIMITS
     round_tasks = 16
 
     around: str | None = None
-    """The given game."""
-
-    def __post_init__(self) -> None:
-        if self.around is not None:
-            object.__setattr__(self, "around", str(parse_entry(str(self.around)).deal))
+    """This is the deal of the given game."""
 
     def _game(self, quest: Quest) -> Game:
         if self.around is None:
-            raise BeggarError("the strategy merge needs a game to start from: give --from DEAL")
+            raise BeggarError("the strategy merge needs a game to start from: give --from GAME")
         return play(Deal.of(self.around), quest.rules)
 
     def start(self, quest: Quest) -> State:
-        check_taker_leads(self.name, quest)
         game = self._game(quest)
         if game.deal.deck != quest.rules.deck:
             raise BeggarError(f"that deal is not the whole deck: give --deck {game.deal.deck}")

@@ -12,16 +12,16 @@ import numpy as np
 
 from beggar.game.deal import Deal
 from beggar.game.engine import Position, tricks_from
-from beggar.strategies import both_ways
-from beggar.strategies.backward import Backward, check_taker_leads
-from beggar.strategies.base import Candidate, Harvest, Quest, Share, State, Strategy
+from beggar.quest import Quest
+from beggar.strategies.backward import Backward
+from beggar.strategies.base import Harvest, State, Strategy, Task
 from beggar.strategies.both_ways import BothWays
 from beggar.strategies.picking import pick, play_for_lengths, shuffled_deals
 from beggar.strategies.seating.table import Tree, deals_of, seat, tree_behind
 from beggar.strategies.streaming import StreamSearch
 
 _FEWEST_RIVALS, _KEPT_FOR_RIVAL = 6, 16
-_NO_BAR = -1
+_NO_RIVAL = -1
 _TRICKS_AHEAD, _ROOM = 150, 10_000
 """Deals are sought that join a game within this many tricks, through this many positions."""
 _EFFORT = 2
@@ -32,26 +32,23 @@ _SHUFFLES = 1024
 class Seat(Strategy):
     name = "seat"
     goals = ("longest",)
+    limits = Backward.limits
+    backends = StreamSearch.backends
     round_tasks = 32
 
     one_in: int = BothWays.one_in
-    """As for `BothWays`, where that hunts."""
+    """`BothWays` takes this, where it does the hunting."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "one_in", BothWays(self.one_in).one_in)
 
     def _between_two(self, quest: Quest) -> tuple[StreamSearch, Quest]:
         two = replace(quest, players=2, keep=1)
-        return BothWays(self.one_in) if both_ways.LIMITS.allow(quest.rules) else Backward(), two
+        return BothWays(self.one_in) if BothWays.takes(two) else Backward(), two
 
     def start(self, quest: Quest) -> State:
-        check_taker_leads(self.name, quest)
         hunter, two = self._between_two(quest)
         return hunter.start(two) | {"rivals": []}
-
-    def check_backend(self, quest: Quest) -> None:
-        hunter, two = self._between_two(quest)
-        hunter.check_backend(two)
 
     def task_games(self, quest: Quest, task: int) -> int:
         hunter, two = self._between_two(quest)
@@ -62,25 +59,26 @@ class Seat(Strategy):
         return hunter.tasks_at_once(two)
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
-        return self.work_through(quest, state, [Share(task, games)])[0]
+        return self.work_through(quest, state, [Task(task, games)])[0]
 
     def work_through(
-        self, quest: Quest, state: State, shares: Sequence[Share], floor: int = -1
+        self, quest: Quest, state: State, tasks: Sequence[Task], to_beat: int = -1
     ) -> list[Harvest]:
         hunter, two = self._between_two(quest)
-        bar = state["rivals"][-1] if len(state["rivals"]) == _rivals(quest) else _NO_BAR
-        hunts = zip(shares, hunter.work_through(two, state, shares, bar), strict=True)
-        return [self._seated(quest, bar, share.task, hunt) for share, hunt in hunts]
+        rival = state["rivals"][-1] if len(state["rivals"]) == _rivals(quest) else _NO_RIVAL
+        hunts = zip(tasks, hunter.work_through(two, state, tasks, rival), strict=True)
+        return [self._seated(quest, rival, task.number, hunt) for task, hunt in hunts]
 
-    def _seated(self, quest: Quest, bar: int, task: int, hunt: Harvest) -> Harvest:
+    def _seated(self, quest: Quest, rival: int, task: int, hunt: Harvest) -> Harvest:
         deal, length = next((game for game in hunt.candidates if game.length), (None, None))
-        found: list[Candidate] = []
-        if deal and length and (task < _rivals(quest) if bar == _NO_BAR else length > bar):
+        # A loop between two is no deal for this table, but it would be a discovery.
+        found = [game for game in hunt.candidates if game.length is None]
+        if deal and length and (task < _rivals(quest) if rival == _NO_RIVAL else length > rival):
             found += deals_of(quest, seat(quest, [_tree(quest, deal, length)], _EFFORT)).values()
         if not task:  # a beam can fail, but a search must not end empty
             rows = shuffled_deals(quest).rows(np.arange(_SHUFFLES))
             found += pick(quest, play_for_lengths(quest, rows), rows.__getitem__, most=1)
-        return Harvest(found, length or 0, tail=hunt.tail)
+        return Harvest(found, length or 0, overshoot=hunt.overshoot)
 
     def learn(self, quest: Quest, state: State, lessons: Sequence[int]) -> State:
         lengths = sorted((*state["rivals"], *lessons), reverse=True)

@@ -12,7 +12,8 @@ from beggar.kernels.backward.general_walk import CARDS, DISTANCES, TRICKS, walk_
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.seating import beam, likelihood
 from beggar.kernels.seating.shortlist import NONE
-from beggar.strategies.base import Candidate, Quest
+from beggar.quest import Quest
+from beggar.strategies.base import Candidate
 
 _FOLLOWED, _NARROWEST, _WIDEST = 24_000, 1000, 4000
 """A beam follows this many positions in all, within these bounds for each number of players."""

@@ -3,31 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 from beggar.formats.claims import CHECKED, Claim
 from beggar.formats.transcript import steps
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
-from beggar.game.rules import HOUSE_RULES, KINGPLAYER, STANDARD, Rules, get_rules
+from beggar.game.rules import HOUSE_RULES, KINGPLAYER, STANDARD
 
 _Way = tuple[str, Claim, int]
-"""A way of playing: its name, its result, and the cards of its unfinished last trick."""
+"""A way of playing has a name, a result, and the cards of its unfinished last trick."""
 
 
 def truth(game: Game) -> Claim:
-    """The claim that is right about a game. Tables write 0 for no winner and for no period."""
+    """Give the claim that is right about a game. Tables write 0 for no winner and for no period."""
     period, lead_in = game.period or (0, 0), game.lead_in or (0, 0)
     return Claim(game.status, game.cards, game.tricks, game.winner or 0, *period, *lead_in)
 
 
 def faults(claim: Claim, right: Claim) -> list[str]:
-    """The fields in which a claim is wrong."""
+    """Name the fields in which a claim is wrong."""
     fields = zip(CHECKED, claim, right, strict=False)
     return [field for field, said, true in fields if said not in (None, true)]
 
 
 def holds_under(claim: Claim, game: Game) -> str | None:
-    """The fewest habits, of playing and of counting, under which a failed claim is right."""
+    """Name the fewest habits, of playing and of counting, under which a failed claim is right."""
     fitting: list[list[str]] = []
     for way, played, pile in _ways_of_playing(game):
         for habits, counted in _ways_of_counting(played, pile):
@@ -40,29 +41,23 @@ def holds_under(claim: Claim, game: Game) -> str | None:
 
 
 def _ways_of_playing(game: Game) -> Iterator[_Way]:
-    """The likeliest first."""
+    """Give the likeliest first."""
     yield "", truth(game), len(game.pile)
-    rules = game.rules
-    presets = [replace(preset, deck=rules.deck) for preset in (STANDARD, KINGPLAYER)]
-    yield from _under(game, presets)
+    # The presets differ in two house rules at once. The user's other rules stay as they are.
+    words = [{"pickup": preset.pickup, "out": preset.out} for preset in (STANDARD, KINGPLAYER)]
+    yield from _under(game, words)
     if game.deal.players == 2:
-        other = play(Deal(game.deal.hands[::-1]), rules)
+        other = play(Deal(game.deal.hands[::-1]), game.rules)
         swapped = truth(other)._replace(winner=3 - other.winner if other.winner else 0)
         yield "the second hand leading", swapped, len(other.pile)
         yield from _stopped_early(game)
-    changes = (
-        f"{key}={word}" for key, rule in HOUSE_RULES.items() for word in (rule.usual, rule.other)
-    )
-    yield from _under(game, [get_rules(f"{rules.name},{change}", rules.deck) for change in changes])
+    words = [{key: word} for key, rule in HOUSE_RULES.items() for word in (rule.usual, rule.other)]
+    yield from _under(game, words)
 
 
-def _under(game: Game, others: list[Rules]) -> Iterator[_Way]:
-    for rules in others:
-        if (rules.pickup, rules.out, rules.lead) != (
-            game.rules.pickup,
-            game.rules.out,
-            game.rules.lead,
-        ):
+def _under(game: Game, changes: list[dict[str, Any]]) -> Iterator[_Way]:
+    for change in changes:
+        if (rules := replace(game.rules, name="", **change)) != game.rules:
             other = play(game.deal, rules)
             yield f"--rules {rules}", truth(other), len(other.pile)
 

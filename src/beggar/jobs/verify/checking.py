@@ -1,4 +1,4 @@
-"""Replay a list of deals and check what it claims."""
+"""Playing the rows of a list, in bulk where there are many, and comparing their claims."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from beggar.errors import BeggarError
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, check_ranks, play
 from beggar.game.rules import RANKS, STANDARD, Deck, Rules, get_rules
-from beggar.jobs.habits import faults, truth
+from beggar.jobs.verify.habits import faults, truth
 
 if TYPE_CHECKING:
     from beggar.formats.reading import Row
@@ -28,41 +28,43 @@ _setting = attrgetter("claim.rules", "claim.deck", "uva")
 _PENALTIES = bytes.maketrans(RANKS.encode(), bytes(range(len(RANKS))))
 
 
-class Kind(NamedTuple):
-    """What the deals of one kernel call share."""
+class Alike(NamedTuple):
+    """The deals of one kernel call share these."""
 
     rules: Rules
     deck: Deck
-    """The cards that the deals hold; those they should hold are `rules.deck`."""
+    """The deals hold these cards, where they should hold `rules.deck`."""
     players: int
 
 
-class Result(NamedTuple):
+class Checked(NamedTuple):
     row: Row
-    kind: Kind
+    table: Alike
     cards: int
     tricks: int
     winner: int | None
     game: Game | None
-    """The reference's replay, which every loop and failed claim has."""
+    """This is the reference's replay, which every loop and failed claim has."""
     ok: bool
 
 
-def verify(
+def check_rows(
     rows: Iterator[Row], rules: Rules | str | None = None, deck: Deck | None = None
-) -> Iterator[Result]:
+) -> Iterator[Checked]:
     """Check each row, in order. Rules and a deck given here outrank those that a row names."""
     long_games, longest = 0, 0
     for result in _results(rows, rules, deck):
-        # Only the reference gives the position by which the catalogue knows a game.
+        # Only the reference gives the position by which the register knows a game.
         if result.cards >= LONG_GAME and not result.game:
             long_games += 1
             if long_games <= MOST_LONG_GAMES or result.cards > longest:
-                result, longest = _replay(result.row, result.kind), max(longest, result.cards)
+                result, longest = _replay(result.row, result.table), max(longest, result.cards)
         yield result
 
 
-def _results(rows: Iterator[Row], rules: Rules | str | None, deck: Deck | None) -> Iterator[Result]:
+def _results(
+    rows: Iterator[Row], rules: Rules | str | None, deck: Deck | None
+) -> Iterator[Checked]:
     bulk = False
     while batch := list(islice(rows, BATCH)):
         bulk = bulk or len(batch) >= KERNEL_FROM
@@ -75,7 +77,7 @@ def _results(rows: Iterator[Row], rules: Rules | str | None, deck: Deck | None) 
             sizes = deal.find("/") if count("/") == 1 else tuple(map(len, deal.split("/")))
             ranks = len(deal), *map(count, RANKS[1:])
             groups[sizes, ranks, _setting(row)].append(at)
-        results: dict[int, Result] = {}
+        results: dict[int, Checked] = {}
         for places in groups.values():
             group = [batch[at] for at in places]
             results.update(zip(places, _check(group, rules, deck, bulk), strict=True))
@@ -83,7 +85,7 @@ def _results(rows: Iterator[Row], rules: Rules | str | None, deck: Deck | None) 
 
 
 def _all_alike(batch: list[Row]) -> bool:
-    """Whether the rows form one group, as in most lists. Far quicker than grouping them."""
+    """Tell whether the rows form one group, as in most lists. It is far quicker than grouping."""
     import numpy as np
 
     deals = [row.deal for row in batch]
@@ -96,7 +98,7 @@ def _all_alike(batch: list[Row]) -> bool:
 
 def _check(
     group: list[Row], chosen: Rules | str | None, deck: Deck | None, bulk: bool
-) -> Iterator[Result]:
+) -> Iterator[Checked]:
     first = group[0]
     deal, claim = Deal.of(first.deal), first.claim
     rules = get_rules(chosen or claim.rules or STANDARD, deck or claim.deck)
@@ -104,10 +106,10 @@ def _check(
         check_ranks(deal, rules)
     except BeggarError as error:
         raise BeggarError(f"line {first.line}: {error}") from None
-    kind = Kind(rules, deal.deck, deal.players)
+    table = Alike(rules, deal.deck, deal.players)
     # UVa's answer needs the final hands, which only the reference gives.
     if not bulk or first.uva or len(group) < _SMALLEST_GROUP:
-        yield from (_replay(row, kind) for row in group)
+        yield from (_replay(row, table) for row in group)
         return
     for row, cards, tricks, winner in zip(group, *_play_many(group, deal, rules), strict=True):
         said = row.claim
@@ -120,9 +122,9 @@ def _check(
             and not (said.period_cards or said.period_tricks)
             and not (said.lead_in_cards or said.lead_in_tricks)
         ):
-            yield Result(row, kind, cards, tricks, winner, None, True)
+            yield Checked(row, table, cards, tricks, winner, None, True)
         else:
-            yield _replay(row, kind)
+            yield _replay(row, table)
 
 
 def _play_many(group: list[Row], like: Deal, rules: Rules) -> list[list[int]]:
@@ -140,14 +142,14 @@ def _play_many(group: list[Row], like: Deal, rules: Rules) -> list[list[int]]:
     return [column.tolist() for column in (outcomes.cards, outcomes.tricks, outcomes.winner)]
 
 
-def _replay(row: Row, kind: Kind) -> Result:
-    game = play(Deal.of(row.deal), kind.rules)
+def _replay(row: Row, table: Alike) -> Checked:
+    game = play(Deal.of(row.deal), table.rules)
     ok = not faults(row.claim, truth(game))
-    return Result(row, kind, game.cards, game.tricks, game.winner, game, ok)
+    return Checked(row, table, game.cards, game.tricks, game.winner, game, ok)
 
 
 def uva_answer(game: Game) -> str | None:
-    """UVa problem 162's line: the winner, where the dealer is 1, and the cards in their hand."""
+    """Give UVa problem 162's line: the winner, where the dealer is 1, and the cards they hold."""
     if game.winner is None or game.deal.players != 2:
         return None
     return f"{3 - game.winner}{len(game.hands[game.winner - 1]):3}"

@@ -2,17 +2,12 @@
 
 from typing import Any
 
-from beggar.arguments import MAX_GAMES, check_callbacks, get_count
-from beggar.backends.base import Stop, never
-from beggar.backends.choice import Hardware
+from beggar.arguments import MAX_GAMES, Stop, get_count, get_time_allowed, never
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 from beggar.game.shuffle import get_seed
-from beggar.jobs.saving import StoreFile, get_time_allowed
-from beggar.jobs.tallying import Progress, measure, tally_settings
-from beggar.kernels.dealing.streams import Shuffled
+from beggar.jobs.measure.tallying import Progress, measure, measurement
+from beggar.jobs.runner import Runner, StoreFile
 from beggar.results.distribution import Distribution
-from beggar.results.runs import Run, SavedRun
-from beggar.results.store import Store
 
 DEFAULT_GAMES = 1_000_000
 
@@ -53,20 +48,17 @@ def simulate(
         progress: Called with the games played so far.
         stop: Asked often. Once it returns true, the result so far comes within two seconds.
     """
-    rules, its_seed = get_rules(rules, deck), get_seed(seed)
-    budget, time_allowed = get_budget(games, seconds), get_time_allowed(seconds)
-    players = len(rules.deck.hand_sizes(players))
-    settings = tally_settings("simulate", rules, players, by, odds)
-    check_callbacks(progress, stop)
-    hardware = Hardware(backend, workers, client)
-    hardware.processor.check_game(rules, players)
-
-    def begin(kept: Store | None) -> tuple[SavedRun, Shuffled]:
-        saved = kept and kept.resume(settings, None if seed is None else its_seed)
-        saved = saved or SavedRun(Run(settings, its_seed))
-        return saved, Shuffled(rules, players, get_seed(saved.run.seed))
-
-    return measure(begin, budget, hardware, store, time_allowed, stop, progress)
+    rules, budget, seconds = (
+        get_rules(rules, deck),
+        get_budget(games, seconds),
+        get_time_allowed(seconds),
+    )
+    quest = measurement(
+        rules, players, backend, job="simulate", by=by, odds=odds, seed=get_seed(seed)
+    )
+    with Runner(quest, workers, client, store) as runner:
+        runner.resume(quest, any_seed=seed is None)
+        return measure(runner, budget, seconds, progress, stop)
 
 
 def get_budget(games: object, seconds: object) -> int:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from beggar.backends.base import Stop, never
-from beggar.backends.choice import PROCESSORS
-from beggar.game.rules import Deck, Rules, get_rules
+from beggar.arguments import Stop, get_time_allowed, never
+from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 from beggar.game.shuffle import SEED_LIMIT, get_seed, stream_key
-from beggar.jobs.saving import get_time_allowed
-from beggar.jobs.simulate import simulate
+from beggar.jobs.measure.simulate import simulate
+from beggar.jobs.measure.tallying import measurement
 from beggar.kernels.clock import playing_clock
 from beggar.results.distribution import Distribution
 
@@ -16,12 +15,12 @@ _MOMENT = 0.001
 
 
 def sweep(
-    games: int,
-    rules: Rules,
     counts: Sequence[int],
-    seed: int | None,
+    decks: Sequence[Deck | str | None] = (None,),
     *,
-    decks: Sequence[Deck] | None = None,
+    games: int,
+    rules: Rules | str = STANDARD,
+    seed: int | None = None,
     independent: bool = False,
     seconds: float | None = None,
     progress: Callable[[int], None] = lambda _: None,
@@ -33,19 +32,21 @@ def sweep(
     The rows share the `seconds` equally, and unless they are `independent`, the seed too.
     `progress` is told the games so far, over all rows. The `options` are those of `simulate`.
     """
-    rows = [(get_rules(rules, deck), count) for deck in decks or [rules.deck] for count in counts]
-    for its_rules, players in rows:
-        its_rules.deck.hand_sizes(players)
-        PROCESSORS[options.get("backend", "cpu")].check_game(its_rules, players)
+    backend = options.get("backend", "cpu")
+    rows = [
+        measurement(get_rules(rules, deck), n, backend, job="simulate")
+        for deck in decks
+        for n in counts
+    ]
     deadline, played = playing_clock() + get_time_allowed(seconds), 0
 
     def report(done: int) -> None:
         progress(played + done)
 
     shared: dict[str, Any] = {"progress": report, "stop": stop, **options}
-    for number, (its_rules, players) in enumerate(rows):
+    for number, row in enumerate(rows):
         share = max(deadline - playing_clock(), _MOMENT) / (len(rows) - number)
-        result = simulate(games, its_rules, players=players, seed=seed, seconds=share, **shared)
+        result = simulate(games, row.rules, players=row.players, seed=seed, seconds=share, **shared)
         yield result
         if stop() or playing_clock() > deadline:
             return
@@ -55,5 +56,5 @@ def sweep(
 
 
 def _unrelated(seed: int) -> int:
-    """Not just the next one, or two runs from neighbouring seeds would share their shuffles."""
+    """Give another seed. With just the next, runs from neighbouring seeds would share shuffles."""
     return stream_key(seed, 0) % SEED_LIMIT

@@ -1,0 +1,47 @@
+"""Measuring every deal of a small deck."""
+
+import math
+from typing import Any
+
+from beggar.arguments import Stop, never
+from beggar.errors import BeggarError
+from beggar.game.rules import STANDARD, Deck, Rules, get_rules
+from beggar.jobs.measure.tallying import Progress, measure, measurement
+from beggar.jobs.runner import Runner, StoreFile
+from beggar.results.distribution import Distribution
+
+MAX_DEALS = 10**15
+"""Enumerating more would take a GPU for weeks, or a core for years."""
+
+
+def enumerate_deals(
+    deck: Deck | str,
+    rules: Rules | str = STANDARD,
+    *,
+    players: int = 2,
+    by: str = "cards",
+    odds: bool = False,
+    store: StoreFile = None,
+    workers: int | None = None,
+    client: Any = None,
+    backend: str = "cpu",
+    progress: Progress = None,
+    stop: Stop = never,
+) -> Distribution:
+    """Play every distinct deal of a deck once.
+
+    Args:
+        deck: The cards, as in ``"J=2,Q=2,K=2,-=14"``.
+        rules, players, by, odds, store, workers, client, backend, progress, stop: As for
+            `simulate`.
+    """
+    rules = get_rules(rules, deck)
+    if (deals := rules.deck.deals) > MAX_DEALS:
+        raise BeggarError(
+            f"the deck {rules.deck} has over 1e{len(str(deals)) - 1} deals, and the limit is 1e15: "
+            "choose a smaller deck, or simulate this one"
+        )
+    quest = measurement(rules, players, backend, job="enumerate", by=by, odds=odds)
+    with Runner(quest, workers, client, store) as runner:
+        runner.resume(quest, any_seed=True)
+        return measure(runner, deals, math.inf, progress, stop)

@@ -1,0 +1,139 @@
+"""Measuring the distribution of a stream of deals, for `simulate` and `enumerate_deals`."""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from beggar.arguments import Stop, check_callbacks
+from beggar.backends.base import Pool
+from beggar.backends.choice import get_backend_name, processor_for
+from beggar.game.backward import cycle_positions, identity
+from beggar.game.deal import Deal
+from beggar.game.engine import Game, replay
+from beggar.game.goals import MEASURES, Goal, length_of
+from beggar.game.rules import Rules
+from beggar.jobs.runner import Job, Runner
+from beggar.kernels.abandoning import check_abandoned
+from beggar.kernels.dealing.streams import Deals, Ordered, Shuffled
+from beggar.kernels.outcomes import LOOP
+from beggar.kernels.tally import MAX_LISTED_LOOPS, Counting, Extreme, Tally
+from beggar.quest import Quest
+from beggar.results.distribution import Distribution
+from beggar.results.odds import odds_of
+from beggar.results.runs import Find, Run
+
+_LOOPS_IN_SIMULATION = 10
+
+Progress = Callable[[int], None] | None
+
+
+def measurement(rules: Rules, players: int, backend: str, **rest: Any) -> Quest:
+    """Make a quest to measure, if the back end takes its game."""
+    quest = Quest(Goal.LONGEST, rules, players, backend=get_backend_name(backend), **rest)
+    processor_for(quest).check(quest)
+    return quest
+
+
+def measure(
+    runner: Runner, games: int, seconds: float, progress: Progress, stop: Stop
+) -> Distribution:
+    """Play the first `games` deals of the runner's quest."""
+    check_callbacks(progress, stop)
+    job, told = _Tallying(runner.run, games), runner.run.games
+    for run in runner.carry_out(job, seconds, stop):
+        if progress and run.games != told:
+            progress(told := run.games)
+    return job.distribution(runner.run)
+
+
+class _Tallying(Job):
+    """This job's finds are the longest game, the shortest, and the loops."""
+
+    def __init__(self, run: Run, games: int) -> None:
+        super().__init__(run)
+        rules, players, seed = self.quest.rules, self.quest.players, self.quest.seed_used
+        self._deals: Deals = (
+            Ordered(rules, players) if seed is None else Shuffled(rules, players, seed)
+        )
+        self._games = games
+        self._ends: dict[Extreme, Find] = {}
+        self._cycle_of: dict[Deal, Deal] = {}
+        """For each position on a cycle that a listed loop enters, this names the cycle."""
+
+    def _tally_of(self, run: Run) -> Tally:
+        saved = run.checkpoint
+        return replace(saved) if isinstance(saved, Tally) else Tally.empty(self.quest.players)
+
+    def begin(self, run: Run) -> None:
+        self._tally = self._tally_of(run)
+        self._loops = [find for find in run.finds if find.kind == "loop"]
+        for find in self._loops:
+            self._note_cycle(find.game)
+
+    def work(self, pool: Pool) -> Generator[bool, None, None]:
+        tally, games, processor = self._tally, self._games, processor_for(self.quest)
+        size = processor.games_at_once(self._deals)
+        tasks = ((first, min(size, games - first)) for first in range(tally.games, games, size))
+        play = partial(processor.tally, self._deals, Counting(self.quest.by, self.quest.odds))
+        with closing(pool.map(play, tasks, Tally.add)) as parts:
+            for number, part in enumerate(parts):
+                tally.add(part)
+                yield number == 0
+
+    def confirm(self, run: Run) -> Run:
+        tally, by = self._tally, self.quest.by
+        self._ends = {
+            end: self._ends.get(end) or self._replayed(end.game, period=None, **{by: end.length})
+            for end in (tally.longest, tally.shortest)
+            if end
+        }
+        listed = MAX_LISTED_LOOPS if self.quest.seed_used is None else _LOOPS_IN_SIMULATION
+        new_loops = tally.loops[len(self._loops) : listed]
+        self._loops += [self._replayed(index, winner=None) for index in new_loops]
+        finds = (*self._ends.values(), *self._loops)
+        return replace(run, games=tally.games, finds=finds, checkpoint=replace(tally))
+
+    def _replayed(self, index: int, **claimed: object) -> Find:
+        check_abandoned()
+        game = replay(self._deals.deal(index), self._deals.rules, **claimed)
+        self._note_cycle(game)
+        return Find(game, index + 1, "loop" if game.period else "found")
+
+    def _note_cycle(self, game: Game) -> None:
+        """Walk each cycle once, and now: after a stop there is no time for it."""
+        if game.period and game.last_position not in self._cycle_of:
+            check_abandoned()
+            self._cycle_of.update(dict.fromkeys(cycle_positions(game), identity(game)))
+
+    def distribution(self, run: Run) -> Distribution:
+        tally, games, quest = self._tally_of(run), [find.game for find in run.finds], self.quest
+        loops = tuple(g for g in games if g.period and g.last_position in self._cycle_of)
+        cycles: dict[Deal, list[Game]] = {}
+        for game in loops:
+            cycles.setdefault(self._cycle_of[game.last_position], []).append(game)
+        ends = {length_of(game, quest.by): game for game in games if not game.period}
+        histogram = {int(n): int(tally.histogram[n]) for n in np.flatnonzero(tally.histogram)}
+        totals = dict.fromkeys(MEASURES, tally.other_total)
+        totals[quest.by] = sum(length * count for length, count in histogram.items())
+        return Distribution(
+            rules=quest.rules,
+            players=quest.players,
+            seed=quest.seed_used,
+            games=tally.games,
+            loops=int(tally.wins[LOOP]),
+            histogram=histogram,
+            wins=tuple(tally.wins[1:].tolist()),
+            tricks=totals["tricks"],
+            shortest=tally.shortest and ends.get(tally.shortest.length),
+            longest=tally.longest and ends.get(tally.longest.length),
+            infinite=loops,
+            seconds=run.seconds,
+            cycles=cycles,
+            by=quest.by,
+            cards=totals["cards"],
+            odds=odds_of(tally.holdings, quest.rules.deck) if quest.odds else None,
+        )

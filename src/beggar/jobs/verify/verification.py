@@ -1,0 +1,178 @@
+"""What a verified list adds up to, in flat memory, and its JSON."""
+
+import json
+import weakref
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, NamedTuple
+
+from beggar.errors import BeggarError
+from beggar.formats.claims import CHECKED
+from beggar.formats.deal_list import Skipped
+from beggar.formats.reading import Reading, Row
+from beggar.game.backward import identity
+from beggar.game.engine import Game
+from beggar.game.game_json import identified_json
+from beggar.game.standing import Standing, standing_of
+from beggar.jobs.verify.checking import Alike, Checked, uva_answer
+from beggar.jobs.verify.habits import holds_under
+
+SHOWN = 1000
+"""This many rows, failed claims and known games are kept for a report, of each."""
+_FEW = 10
+_IN_MEMORY = 2**22
+
+
+class Cycle(NamedTuple):
+    """These are the loops of a list that lead into one cycle."""
+
+    game: Game
+    lines: list[int]
+
+
+class Verification:
+    """This is the result of `verify`. Of the deals `checked`, some `failed` a claim; and the lines
+    that are `unchecked` look like claims or deals, but could not be read."""
+
+    def __init__(self, reading: Reading, for_json: bool) -> None:
+        self.reading, self._for_json = reading, for_json
+        self.checked = self.claims = self.failed = self.skipped = self.unchecked = 0
+        self.compared = 0
+        """This many were compared with the register."""
+        self.odd = 0
+        """This many deals lack the full deck."""
+        self.first_odd: Checked | None = None
+        self.longest: Checked | None = None
+        self.first_rows: list[Checked] = []
+        self.failures: list[Checked] = []
+        self.known: list[tuple[int, Standing]] = []
+        self.first_skipped: list[Skipped] = []
+        self.dealt: Counter[str] = Counter()
+        self.cycles: dict[tuple[str, str], Cycle] = {}
+        self.shared: dict[str, set[Any]] = {}
+        self._arrays = {"skipped": self._spool(), "results": self._spool()}
+
+    def _spool(self) -> IO[str]:
+        spool = SpooledTemporaryFile(_IN_MEMORY, "w+")  # noqa: SIM115
+        weakref.finalize(self, spool.close)
+        return spool
+
+    @property
+    def ok(self) -> bool:
+        return not (self.failed or self.unchecked)
+
+    @property
+    def loops(self) -> int:
+        return sum(len(cycle.lines) for cycle in self.cycles.values())
+
+    def rows_among(self, items: Iterable[Row | Skipped]) -> Iterator[Row]:
+        """Pass the rows on, and keep the account of the other lines."""
+        for item in items:
+            if isinstance(item, Row):
+                yield item
+                continue
+            self.skipped += 1
+            self.unchecked += item.unchecked
+            if (self.unchecked if item.unchecked else self.skipped) <= _FEW:
+                self.first_skipped.append(item)
+            self._arrays["skipped"].write(", " + json.dumps({"line": item.line, "text": item.text}))
+
+    def take_in(self, results: Iterable[Checked]) -> None:
+        table, odd, most, described, pending = None, False, 0, "", []
+        for each in results:
+            row = each.row
+            if each.table is not table:
+                table = each.table
+                odd, described = table.deck != table.rules.deck, self._note_table(table)
+            self.checked += 1
+            self.claims += row.claim.is_made
+            if self.checked <= SHOWN:
+                self.first_rows.append(each)
+            if row.dealt:
+                self.dealt[row.dealt] += 1
+            if odd:
+                self.odd += 1
+                self.first_odd = self.first_odd or each
+            if each.game:
+                self._note_replayed(each, each.game)
+            if each.winner and each.cards > most:
+                self.longest, most = each, each.cards
+            if self._for_json:
+                pending.append(_row_json(each, described))
+                if len(pending) == SHOWN:
+                    self._arrays["results"].write("".join(pending))
+                    pending.clear()
+        self._arrays["results"].write("".join(pending))
+        if not self.checked:
+            raise BeggarError("found no deal: give one a line, like -JQ-/K--A,33,5")
+
+    def _note_table(self, table: Alike) -> str:
+        described = {"rules": str(table.rules), "deck": str(table.deck), "players": table.players}
+        for key, value in described.items():
+            if len(values := self.shared.setdefault(key, set())) < _FEW:
+                values.add(value)
+        return json.dumps(described)[1:-1]
+
+    def _note_replayed(self, each: Checked, game: Game) -> None:
+        self.compared += 1
+        self.failed += not each.ok
+        if not each.ok and self.failed <= SHOWN:
+            self.failures.append(each)
+        if game.period:
+            cycle = str(identity(game)), str(game.rules)
+            self.cycles.setdefault(cycle, Cycle(game, [])).lines.append(each.row.line)
+        if len(self.known) < SHOWN:
+            standing = standing_of(game)
+            if standing.place or (standing.published and not game.period):
+                self.known.append((each.row.line, standing))
+
+    def json_text(self) -> Iterator[str]:
+        """Give `to_json` as text, in pieces. Rules, deck and players are null where rows differ."""
+        if not self._for_json:
+            raise BeggarError("the results were not kept: call verify with for_json=True")
+        shared = {key: min(each) if len(each) == 1 else None for key, each in self.shared.items()}
+        names = ("checked", "claims", "failed", "loops", "unchecked", "compared")
+        read_as = {"layouts": sorted(self.reading.layouts), "taken": self.reading.taken}
+        cycles = [
+            {key: identified_json(game)[key] for key in ("cycle", "published", "period")}
+            | {"lines": lines}
+            for game, lines in self.cycles.values()
+        ]
+        head = shared | {"seed": None} | {name: getattr(self, name) for name in names}
+        yield json.dumps(head | {"read_as": read_as | {"dealt": self.dealt}, "cycles": cycles})[:-1]
+        for key, spool in self._arrays.items():
+            spool.seek(0)
+            spool.read(len(", "))  # Each item starts with a comma.
+            yield f', "{key}": ['
+            while piece := spool.read(2**16):
+                yield piece
+            yield "]"
+        yield "}"
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the result as `beggar verify --json` prints it."""
+        result: dict[str, Any] = json.loads("".join(self.json_text()))
+        return result
+
+
+def _row_json(each: Checked, table: str) -> str:
+    row, _, cards, tricks, winner, game, ok = each
+    if not game:
+        # This is by hand, since json.dumps would take longer than reading and playing the deal.
+        return (
+            f', {{"deal": "{row.deal}", {table}, "seed": null, "status": "finished", '
+            f'"cards": {cards}, "tricks": {tricks}, "winner": {winner}, "period": null, '
+            f'"lead_in": null, "published": null, "line": {row.line}, "ok": true}}'
+        )
+    result = identified_json(game) | {"line": row.line, "ok": ok}
+    del result["hands"], result["pile"]  # The kernel cannot give them for the other rows.
+    if not game.period:
+        del result["cycle"]
+    if not ok:
+        said = zip(CHECKED, row.claim, strict=False)
+        result["claim"] = {key: value for key, value in said if value is not None}
+        result["holds_under"] = holds_under(row.claim, game)
+    if row.uva:
+        result["uva"] = uva_answer(game)
+    return ", " + json.dumps(result)

@@ -1,0 +1,34 @@
+"""Which figure `--plot` draws for each kind of result."""
+
+from matplotlib.figure import Figure
+
+from beggar.game.engine import Game
+from beggar.plot.hands import game_figure
+from beggar.plot.lengths import distribution_figure
+from beggar.plot.odds import odds_figure
+from beggar.plot.progress import search_figure, store_figure
+from beggar.plot.ranges import decks_figure, players_figure
+from beggar.plot.register import register_figure
+from beggar.results.combined import CombinedRuns
+from beggar.results.distribution import Distribution
+from beggar.results.register import Register
+from beggar.results.search_result import SearchResult
+
+Drawable = Game | Distribution | list[Distribution] | SearchResult | CombinedRuns | Register
+
+
+def figure_of(result: Drawable) -> Figure:
+    match result:
+        case Game():
+            return game_figure(result)
+        case Distribution():
+            return distribution_figure(result) if result.odds is None else odds_figure(result)
+        case list():
+            decks = {each.rules.deck for each in result}
+            return decks_figure(result) if len(decks) > 1 else players_figure(result)
+        case SearchResult():
+            return search_figure(result)
+        case CombinedRuns():
+            return store_figure(result)
+        case Register():
+            return register_figure(result)
