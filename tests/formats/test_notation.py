@@ -121,7 +121,7 @@ def test_a_table_of_one_deal_is_a_deal_and_of_two_the_longer(tmp_path):
     path = tmp_path / "deals.csv"
     path.write_text(f"deal,cards\n'{RECORD},8344\n")
     assert read_deal(str(path)) == RECORD
-    for deal in (RECORD, A + B):
+    for deal in (str(RECORD), A + B):
         path.write_text(f"{deal[::-1]}\n{deal}\n")
         assert read_deal(str(path)) == RECORD
 

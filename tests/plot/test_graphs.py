@@ -13,7 +13,7 @@ import pytest
 
 import beggar as library
 from beggar import plot
-from beggar.cli import distribution_text, progress
+from beggar.cli import distribution_text, progress, signals
 from beggar.errors import BeggarError
 from beggar.game.rules import STANDARD
 from beggar.results.distribution import RecordOdds

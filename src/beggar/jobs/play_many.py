@@ -128,7 +128,7 @@ def _play_rows(rows: Cards, sizes: tuple[int, ...], rules: Rules) -> Outcomes:
 
 
 def _covering_deck(rows: Cards) -> Deck:
-    """Make a deck with the most ordinary and the most penalty cards of any row, to pick a kernel."""
+    """Make a deck with as many ordinary and penalty cards as any row has, to pick a kernel."""
     penalties = (rows != 0).sum(axis=1, dtype=np.int16)
     cards = RANKS[rows.max()] * int(penalties.max()) + "-" * (rows.shape[1] - int(penalties.min()))
     return Deck.of(cards[:MAX_CARDS])
