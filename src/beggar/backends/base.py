@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -12,12 +12,14 @@ from beggar.arguments import MAX_GAMES
 from beggar.errors import BeggarError
 from beggar.game.goals import Goal
 from beggar.game.limits import Limits
-from beggar.kernels.arrays import Counts
+from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.outcomes import ENDLESS
 from beggar.quest import Quest
 
 if TYPE_CHECKING:
     from beggar.kernels.dealing.streams import Deals
+    from beggar.kernels.sieve.layout import Layout
+    from beggar.kernels.sieve.words import Sifting
     from beggar.kernels.tally import Counting, Tally
 
 Result = TypeVar("Result")
@@ -93,6 +95,8 @@ class Processor(ABC):
     name: ClassVar[str]
     limits: ClassVar[Limits]
     goals: ClassVar[Collection[Goal]] = tuple(Goal)
+    siftings_at_once: ClassVar[int] = 1
+    """This many tasks make one call of `sift` worth its cost."""
 
     def check(self, quest: Quest) -> None:
         """Refuse a quest that is beyond the `goals` or the `limits`."""
@@ -115,3 +119,7 @@ class Processor(ABC):
     @abstractmethod
     def select(self, deals: Deals, first: int, games: int, selection: Selection) -> Selected:
         """Find those games from index `first` on that pass."""
+
+    @abstractmethod
+    def sift(self, layout: Layout, tasks: Sequence[Sifting]) -> Sequence[Packed]:
+        """Play tasks of the sieve, and give each one's notes of its survivors."""

@@ -1,15 +1,19 @@
 """Games on the CPU, a chunk at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from beggar.backends.base import Processor, Selected, Selection
 from beggar.kernels import batch
+from beggar.kernels.arrays import Packed
 from beggar.kernels.backward.packed_walk import line_lengths
 from beggar.kernels.dealing.streams import Deals, Paired
 from beggar.kernels.outcomes import ENDLESS, Outcomes, lengths_of
 from beggar.kernels.rules import LIMITS, kernel_rules
+from beggar.kernels.sieve import cpu as sieve
+from beggar.kernels.sieve.layout import Layout
+from beggar.kernels.sieve.words import Sifting
 from beggar.kernels.tally import Counting, Tally, holdings_of
 
 _CHUNKS_AT_ONCE = 4
@@ -52,6 +56,9 @@ class Cpu(Processor):
         return Selected(
             indices[~low], lengths[~low], selection.overshoots(indices - first, lengths, games)
         )
+
+    def sift(self, layout: Layout, tasks: Sequence[Sifting]) -> Sequence[Packed]:
+        return [sieve.sift(layout, task) for task in tasks]
 
 
 def _chunks(deals: Deals, first: int, games: int) -> Iterator[tuple[int, Outcomes]]:

@@ -6,7 +6,7 @@ This file works without numba-cuda, so a client needs none to send such work to 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
@@ -19,6 +19,8 @@ from beggar.kernels import batch
 from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import Outcomes, lengths_of
+from beggar.kernels.sieve.layout import Layout
+from beggar.kernels.sieve.words import Sifting
 from beggar.kernels.tally import MAX_LISTED_LOOPS, Counting, Tally, holdings_of
 from beggar.kernels.vector import any_players, packed
 
@@ -35,9 +37,11 @@ class Cuda(Processor):
     name = "cuda"
     limits = any_players.LIMITS
     goals = (Goal.LONGEST,)
+    siftings_at_once = 256
 
     def check_machine(self) -> None:
-        get_device()
+        with _one_at_a_time:
+            get_device()
 
     def games_at_once(self, deals: Deals) -> int:
         return LAUNCH if deals.is_packed else LAUNCH // 4
@@ -76,10 +80,14 @@ class Cuda(Processor):
         passed = selection.passes(indices, lengths)
         return Selected(indices[passed], lengths[passed], overshoots)
 
+    def sift(self, layout: Layout, tasks: Sequence[Sifting]) -> Sequence[Packed]:
+        with _one_at_a_time, _explained():
+            return get_device().sift(layout, tasks)
+
 
 @cache
 def get_device() -> Device:
-    """Give this process's GPU: the first that CUDA shows it."""
+    """Give this process's GPU, the first that CUDA shows it, to a thread that has the turn."""
     if not find_spec("numba_cuda"):
         raise BeggarError(f"the cuda back end needs numba-cuda: {_INSTALL}")
     try:
@@ -107,7 +115,7 @@ def _explained() -> Iterator[None]:
 @contextmanager
 def _played(deals: Deals, first: int, games: int) -> Iterator[Device]:
     """Give the device, with the results of these games on it. Threads take turns."""
-    get_device()  # which says what is missing, where the import below would only fail
+    Cuda().check_machine()  # which says what is missing, where the import below would only fail
     from beggar.kernels.gpu.dealing import prepare
 
     dealing = prepare(deals, first, games)

@@ -17,6 +17,7 @@ class Limits:
     players: int = MAX_PLAYERS
     cards: int = MAX_CARDS
     ordinary_cards: int = MAX_CARDS
+    fewest_ordinary_cards: int = 0
     penalty_cards: range = range(MAX_CARDS + 1)
     jokers: bool = True
 
@@ -34,6 +35,8 @@ class Limits:
             return f"decks of up to {self.cards} cards"
         if deck.count(ORDINARY) > self.ordinary_cards:
             return f"up to {self.ordinary_cards} ordinary cards"
+        if deck.count(ORDINARY) < self.fewest_ordinary_cards:
+            return f"at least {self.fewest_ordinary_cards} ordinary cards"
         if len(deck.penalty_cards) not in penalties:
             return f"{penalties[0]} to {min(penalties[-1], self.cards)} penalty cards"
         return None

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from beggar.arguments import get_count
-from beggar.kernels.arrays import Counts, to_deal
+from beggar.kernels.arrays import Cards, Counts, Packed, to_deal
 from beggar.kernels.backward import packed_walk
 from beggar.kernels.dealing.streams import Paired
 from beggar.kernels.outcomes import ENDLESS
@@ -30,6 +30,23 @@ from beggar.strategies.picking import (
 from beggar.strategies.streaming import StreamSearch
 
 _SEARCHED_FOR_BRANCHES = 128
+
+
+def rewind_best(
+    quest: Quest, starts: Packed, lengths: Counts, to_beat: int = -1
+) -> tuple[Cards, Counts]:
+    """Play the finished games backwards, and give the first equal deals of the longest lines.
+
+    Lines that cannot give more than `to_beat` are left out.
+    """
+    deck, rules, by_tricks = quest.rules.deck, kernel_rules(quest.rules), quest.by == "tricks"
+    starts, lengths = np.compress(lengths != ENDLESS, starts, axis=1), lengths[lengths != ENDLESS]
+    lines = lengths + packed_walk.depths(starts, rules, by_tricks)
+    best = best_first(quest, lines)[:_SEARCHED_FOR_BRANCHES]
+    best = best[lines[best] + packed_walk.most_beyond_line(deck, by_tricks) > to_beat]
+    starts = starts[:, best].copy()
+    lengths = lengths[best] + packed_walk.rewind(starts, rules, by_tricks)
+    return packed.to_rows(starts, deck.size), lengths
 
 
 @dataclass(frozen=True)
@@ -59,16 +76,9 @@ class BothWays(StreamSearch):
         return to_beat - 2 * margin if quest.players == 2 else -1
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
-        deck, rules, by_tricks = quest.rules.deck, kernel_rules(quest.rules), quest.by == "tricks"
-        starts, loops = self.deals(quest).starts(games), np.flatnonzero(lengths == ENDLESS)
-        looping = packed.to_rows(starts[:, loops[:LOOPS_IN_TASK]], deck.size)
-        starts, lengths = np.delete(starts, loops, axis=1), np.delete(lengths, loops)
-
-        lines = lengths + packed_walk.depths(starts.copy(), rules, by_tricks)
-        best = best_first(quest, lines)[:_SEARCHED_FOR_BRANCHES]
-        starts = starts[:, best].copy()
-        lengths = lengths[best] + packed_walk.rewind(starts, rules, by_tricks)
-        rows = packed.to_rows(starts, deck.size)
+        deck, starts = quest.rules.deck, self.deals(quest).starts(games)
+        looping = packed.to_rows(starts[:, lengths == ENDLESS][:, :LOOPS_IN_TASK], deck.size)
+        rows, lengths = rewind_best(quest, starts, lengths)
         if quest.players == 2:
             rows = np.concatenate((rows, looping))
             return pick(quest, np.append(lengths, np.full(len(looping), ENDLESS)), rows.__getitem__)

@@ -22,6 +22,7 @@ STRATEGIES = {
     "genetic": "genetic:Genetic",
     "backward": "backward:Backward",
     "both-ways": "both_ways:BothWays",
+    "sieve": "sieve:Sieve",
     "seat": "seating.seat:Seat",
     "merge": "seating.merge:Merge",
     "climb": "climb:Climb",
@@ -68,6 +69,8 @@ def _preferred(quest: Quest, options: Mapping[str, Any]) -> Iterator[str]:
         if deck.deals > _MOST_DEALS_OF_SMALL_DECK:
             if players > 2 and deck.size <= _MOST_CARDS_SEATED:
                 yield "seat"
+            if "one_in" not in options:
+                yield "sieve"
             yield "both-ways"
         yield from ["backward", "random"] if players < 4 else ["random"]
 

@@ -6,7 +6,7 @@ thing, while games end at different times.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,10 +17,13 @@ from beggar.kernels import clock
 from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.choice import hands_over
 from beggar.kernels.dealing.streams import Deals, Paired
-from beggar.kernels.gpu import compiler, odds, playing, reducing
+from beggar.kernels.gpu import compiler, odds, playing, reducing, sifting
 from beggar.kernels.gpu.dealing import Dealing
 from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, OTHER_TOTAL, SHORTEST, DeviceSelection
 from beggar.kernels.rules import kernel_rules
+from beggar.kernels.sieve.hands import WORDS
+from beggar.kernels.sieve.layout import Layout
+from beggar.kernels.sieve.words import ROOM, Sifting
 from beggar.kernels.tally import Counting, Extreme, Tally, new_holdings
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
@@ -68,11 +71,15 @@ class Device:
         self._launchers: dict[Callable[..., None], Any] = {}
         self._buffers: dict[str, Any] = {}
 
-    def _launch(self, kernel: Callable[..., None], *arguments: Any) -> None:
+    def _launch(
+        self, kernel: Callable[..., None], *arguments: Any, resident: int = compiler.RESIDENT_BLOCKS
+    ) -> None:
         """Launch a kernel, adding the number of games, which is every kernel's last argument."""
         if kernel not in self._launchers:
             with clock.stopped():
-                self._launchers[kernel] = compiler.compile_for(kernel, *arguments, self._games)
+                self._launchers[kernel] = compiler.compile_for(
+                    kernel, resident, *arguments, self._games
+                )
         self._launchers[kernel](*arguments, self._games)
 
     def _buffer(self, name: str, *fields: int, kind: Any = np.uint32) -> Any:
@@ -82,12 +89,16 @@ class Device:
             held = self._buffers[name] = cuda.device_array((*fields, self._games), kind)
         return held
 
-    def _upload(self, name: str, array: Any) -> Any:
-        name = f"{name} {array.shape} {array.dtype}"
+    def _array(self, name: str, shape: tuple[int, ...], kind: Any) -> Any:
+        name = f"{name} {shape} {kind}"
         if name not in self._buffers:
-            self._buffers[name] = cuda.device_array(array.shape, array.dtype)
-        self._buffers[name].copy_to_device(array)
+            self._buffers[name] = cuda.device_array(shape, kind)
         return self._buffers[name]
+
+    def _upload(self, name: str, array: Any) -> Any:
+        copy = self._array(name, array.shape, array.dtype)
+        copy.copy_to_device(array)
+        return copy
 
     def play(self, deals: Deals, dealing: Dealing, games: int) -> None:
         cuda.current_context()  # which binds it to this thread
@@ -179,3 +190,13 @@ class Device:
             self._counters,
         )
         return overshoots.copy_to_host(), self._listed()
+
+    def sift(self, layout: Layout, tasks: Sequence[Sifting]) -> Sequence[Packed]:
+        """Play tasks of the sieve, a word on each thread."""
+        cuda.current_context()
+        self._games = len(tasks) * WORDS
+        inputs = [self._upload(*named) for named in sifting.prepare(tasks).items()]
+        survivors = self._array("survivors", (len(tasks), 1 + ROOM, WORDS), np.uint32)
+        self._launch(sifting.sifter(layout), *inputs, survivors, resident=sifting.RESIDENT_BLOCKS)
+        noted: Sequence[Packed] = survivors.copy_to_host()
+        return noted

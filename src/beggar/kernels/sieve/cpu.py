@@ -1,0 +1,45 @@
+"""The sieve on the CPU, a register of words at a time."""
+
+from collections.abc import Callable
+from dataclasses import astuple
+from functools import cache
+
+import numpy as np
+from numba import config
+from numba.extending import intrinsic
+
+from beggar.kernels.abandoning import check_abandoned
+from beggar.kernels.arrays import Packed
+from beggar.kernels.jit import kernel
+from beggar.kernels.sieve.burst import STEPS
+from beggar.kernels.sieve.hands import WORDS
+from beggar.kernels.sieve.layout import Layout
+from beggar.kernels.sieve.words import ROOM, Sifting, computed_burst, emitted_burst, word_player
+from beggar.kernels.vector.emitted import REGISTER
+
+WIDTH = WORDS if config.DISABLE_JIT else REGISTER
+_CACHE_LINE = 64
+
+
+def sift(layout: Layout, task: Sifting, width: int = WIDTH, steps: int = STEPS) -> Packed:
+    """Give a task's survivors, as `word_player` notes them."""
+    play, size = _player(layout, width, steps), layout.fields * width
+    space = np.zeros(size + _CACHE_LINE, np.uint32)
+    state = space[-space.ctypes.data % _CACHE_LINE // 4 :][:size].reshape(-1, width)
+    survivors = np.empty((1 + ROOM, WORDS), np.uint32)
+    leaders, others = (pool.coded for pool in task.pools)
+    for first in range(0, WORDS, width):
+        check_abandoned()
+        play(state, leaders, others, first, task.games, task.patience, survivors)
+    return survivors
+
+
+@cache
+def _player(layout: Layout, width: int, steps: int) -> Callable[..., None]:
+    if config.DISABLE_JIT:
+        burst = computed_burst(layout, steps)
+    else:
+        burst = emitted_burst(layout, steps, width, intrinsic)
+    play = word_player(burst, width, bool)
+    play.__qualname__ = "_".join(map(str, ("sieve", *astuple(layout), width, steps)))  # its file
+    return kernel(play)

@@ -1,0 +1,141 @@
+"""Some words of games, played until all that they are to deal are decided or have lasted.
+
+A CPU plays as many words as a register holds, a GPU thread one, and NumPy all.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+
+from beggar.kernels.arrays import Cards, Packed
+from beggar.kernels.sieve.burst import burst
+from beggar.kernels.sieve.hands import (
+    BURSTS_TO_SHIFT,
+    LEADER_WORDS,
+    POOL,
+    SHIFT,
+    WORDS,
+    Pool,
+    dealt,
+)
+from beggar.kernels.sieve.layout import LASTED, OVER, TO_DEAL, Games, Layout
+from beggar.kernels.vector.emitted import Emitted
+from beggar.kernels.vector.lanes import Computed
+from beggar.kernels.vector.memory import ComputedFields, EmittedFields
+
+ROOM = 64
+"""A word notes this many survivors. Any more are lost, alike on every machine."""
+_ALL = 2**32 - 1
+
+
+class Sifting(NamedTuple):
+    """This is one task of the sieve."""
+
+    pools: tuple[Pool, Pool]
+    games: int
+    """They are shared evenly among the words."""
+    patience: int
+    """A game survives if it is undecided after this many bursts."""
+
+
+def surviving_deals(task: Sifting, survivors: Packed) -> Cards:
+    """Give a row of cards for each game that `word_player` noted."""
+    counts, notes = survivors[0], survivors[1:]
+    words, nth = np.nonzero(counts[:, None] > np.arange(len(notes)))
+    bursts, bits = np.divmod(notes[nth, words].astype(np.int64), 32)
+    return dealt(task.pools, words, bits, bursts)
+
+
+def computed_burst(layout: Layout, steps: int) -> Callable[..., None]:
+    def play(
+        state: Packed, leaders: Packed, word: int, others: Packed, hand: int, wait: int
+    ) -> None:
+        width = state.shape[1]
+        burst(
+            Games(layout, ComputedFields(state).take),
+            ComputedFields(leaders[:, word : word + width]),
+            ComputedFields(np.repeat(others[hand][:, None], width, axis=1)),
+            Computed(np.full(width, wait, np.uint32)),
+            steps,
+        )
+
+    return play
+
+
+def emitted_burst(layout: Layout, steps: int, width: int, intrinsic: Any) -> Any:
+    """Give the burst as an `intrinsic` of Numba or of numba-cuda."""
+    other_words = layout.penalty_cards - layout.leader_cards + 1
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def at(nth: int, offset: Any) -> Any:
+            array = context.make_array(signature.args[nth])(context, builder, arguments[nth])
+            return builder.gep(array.data, [offset])
+
+        def in_every_word(value: Any) -> Emitted:
+            if width > 1:
+                zeros = ir.VectorType(value.type, width)(None)
+                first = builder.insert_element(zeros, value, value.type(0))
+                value = builder.shuffle_vector(first, zeros, zeros)
+            return Emitted(builder, value)
+
+        _, _, word, _, hand, wait = arguments
+        state = EmittedFields(builder, at(0, word.type(0)), layout.fields, width, width)
+        planes = (layout.leader_cards + 1) * layout.card_bits
+        leaders = EmittedFields(builder, at(1, word), planes, LEADER_WORDS, width)
+        row = at(3, builder.mul(hand, hand.type(other_words)))
+        words: Any = EmittedFields(builder, row, other_words, 1, 1)
+        other = [in_every_word(*each.parts) for each in words]
+        patience = in_every_word(builder.trunc(wait, ir.IntType(32)))
+        burst(Games(layout, state.take), leaders, other, patience, steps)
+
+    def typed(
+        _: Any, state: Any, leaders: Any, word: Any, others: Any, hand: Any, wait: Any
+    ) -> Any:
+        return types.void(state, leaders, types.int64, others, types.int64, types.int64), emit
+
+    return intrinsic(typed)
+
+
+def word_player(
+    play_burst: Callable[..., None], width: int, is_any: Callable[[bool], bool]
+) -> Callable[..., None]:
+    """Give a function, yet to be compiled, that plays `width` words from the `first` on.
+
+    A word's survivors fill its column from the second row on, each as 32 times the burst in which
+    it was dealt, plus its bit. The first row counts them.
+    """
+
+    def play_words(
+        state: Packed,
+        leaders: Packed,
+        others: Packed,
+        first: int,
+        games: int,
+        patience: int,
+        survivors: Packed,
+    ) -> None:
+        for word in range(width):
+            state[OVER, word], survivors[0, first + word] = _ALL, 0
+            state[TO_DEAL, word] = (games + WORDS - 1 - first - word) // WORDS
+        bursts, busy = 0, games > first
+        while is_any(busy):
+            shift = bursts // BURSTS_TO_SHIFT * SHIFT % WORDS
+            play_burst(state, leaders, first + shift, others, bursts % POOL, patience)
+            lasted = work_left = np.uint32(0)
+            for word in range(width):
+                lasted |= state[LASTED, word]
+                work_left |= state[TO_DEAL, word] | state[OVER, word] ^ _ALL
+            if lasted:
+                for word in range(width):
+                    bits, bit = state[LASTED, word], 0
+                    while bits and survivors[0, first + word] < ROOM:
+                        if bits & 1:
+                            row = survivors[0, first + word] = survivors[0, first + word] + 1
+                            survivors[row, first + word] = 32 * (bursts - patience) + bit
+                        bits, bit = bits >> 1, bit + 1
+            bursts, busy = bursts + 1, work_left != 0
+
+    return play_words

@@ -1,0 +1,129 @@
+"""Ask of each game only whether it lasts, and play the few that do exactly and backwards.
+
+This hunts as `both-ways` does, but the sieve counts no cards, which makes it many times as fast.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from beggar.backends.choice import processor_for
+from beggar.kernels import batch
+from beggar.kernels.arrays import Cards, Counts
+from beggar.kernels.outcomes import ENDLESS, LOOP, lengths_of
+from beggar.kernels.sieve import hands
+from beggar.kernels.sieve.burst import STEPS
+from beggar.kernels.sieve.layout import LIMITS, PATIENCE_BITS, Layout
+from beggar.kernels.sieve.words import Sifting, surviving_deals
+from beggar.kernels.vector import packed, two_players
+from beggar.quest import Quest
+from beggar.strategies.backward import lengthen_best
+from beggar.strategies.base import Candidate, Harvest, State, Strategy, Task
+from beggar.strategies.both_ways import rewind_best
+from beggar.strategies.picking import LOOPS_IN_TASK, pick
+
+_USUAL_RARITY, _GREATEST_RARITY = 10, 16
+"""One game in 2**rarity survives."""
+_MEASURED_BEYOND = 3
+"""The tail is measured from games 2**3 times rarer than a survivor, as none of those is missed."""
+_TRIAL_GAMES = 2**15
+
+
+def rarity_after(games: int) -> int:
+    """Say how rare the survivors should be, once a hunt has played this many games.
+
+    A line is found in proportion to its length beyond the bar, so a short hunt wants a low bar. A
+    long one is after lines so long that a high bar costs little, and it spares the cores that
+    follow up behind a GPU. A first task that is cut short keeps some thousands of its games.
+    """
+    doublings = (games - 1).bit_length()
+    early, late = min(doublings - 13, _USUAL_RARITY), min(doublings - 22, _GREATEST_RARITY)
+    return max(early, late, 0)
+
+
+@dataclass(frozen=True)
+class Sieve(Strategy):
+    name = "sieve"
+    goals = ("longest",)
+    limits = LIMITS
+    backends = ("cpu", "cuda")
+
+    def task_games(self, quest: Quest, task: int) -> int:
+        """Take as many as a pair of pools can deal. Games lengthen as the penalty cards squared."""
+        in_word = min(2**23 // len(quest.rules.deck.penalty_cards) ** 2, 2**15)
+        return hands.WORDS << in_word.bit_length() - 1
+
+    def tasks_at_once(self, quest: Quest) -> int:
+        return processor_for(quest).siftings_at_once
+
+    def start(self, quest: Quest) -> State:
+        """Set the bar for each rarity from a trial, since lengths vary so much between decks."""
+        deck, games = quest.rules.deck, np.arange(_TRIAL_GAMES)
+        pools = hands.pools_of(quest.rules, quest.seed, 0)
+        rows = hands.dealt(pools, games // 32 % hands.WORDS, games % 32, games // 4)
+        trial = batch.play_rows(rows, quest.hand_sizes, quest.rules)
+        cards, lengths = (
+            _tail(getattr(trial, by)[trial.winner != LOOP]) for by in ("cards", quest.by)
+        )
+        bursts = [length * len(deck.penalty_cards) // (deck.size * STEPS) for length in cards]
+        return {
+            "patience": [0] + [min(most, 2**PATIENCE_BITS - 1) for most in bursts[1:]],
+            "measured_from": lengths[_MEASURED_BEYOND:],
+        }
+
+    def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
+        return self.work_through(quest, state, [Task(task, games)])[0]
+
+    def work_through(
+        self, quest: Quest, state: State, tasks: Sequence[Task], to_beat: int = -1
+    ) -> list[Harvest]:
+        size, processor, layout = (
+            self.task_games(quest, 0),
+            processor_for(quest),
+            Layout.of(quest.rules),
+        )
+        rarities = [rarity_after(number * size + games) for number, games in tasks]
+        siftings = [
+            Sifting(
+                hands.pools_of(quest.rules, quest.seed, number), games, state["patience"][rarity]
+            )
+            for (number, games), rarity in zip(tasks, rarities, strict=True)
+        ]
+        harvests = []
+        for task, rarity, sifting, survivors in zip(
+            tasks, rarities, siftings, processor.sift(layout, siftings), strict=True
+        ):
+            rows = surviving_deals(sifting, survivors)
+            if not task.number and not len(rows):  # a search must not end empty
+                sifting = sifting._replace(patience=0)
+                rows = surviving_deals(sifting, *processor.sift(layout, [sifting]))
+            lengths = lengths_of(batch.play_rows(rows, quest.hand_sizes, quest.rules), quest.by)
+            beyond = (
+                lengths[lengths >= state["measured_from"][rarity]] - state["measured_from"][rarity]
+            )
+            overshoot = (len(beyond), int(beyond.sum())) if rarity >= _USUAL_RARITY else (0, 0)
+            harvests.append(Harvest(_follow_up(quest, rows, lengths, to_beat), overshoot=overshoot))
+        return harvests
+
+
+def _tail(lengths: Counts) -> list[int]:
+    """Give the length that one game in 1, 2, 4, 8, ... reaches.
+
+    A sample cannot show its far tail, which goes on as the part before it.
+    """
+    longest_first = np.sort(np.append(lengths, 0))[::-1]
+    known = [int(longest_first[len(lengths) >> rarity]) for rarity in range(9)]
+    further = range(1, _GREATEST_RARITY + _MEASURED_BEYOND + 2 - len(known))
+    return known + [known[-1] + (known[-1] - known[-5]) * more // 4 for more in further]
+
+
+def _follow_up(quest: Quest, rows: Cards, lengths: Counts, to_beat: int) -> list[Candidate]:
+    loops = np.flatnonzero(lengths == ENDLESS)[:LOOPS_IN_TASK]
+    if two_players.LIMITS.allow(quest.rules):
+        starts = packed.from_rows(rows, quest.hand_sizes[0])
+        best, longer = rewind_best(quest, starts, lengths, to_beat)
+    else:
+        best, longer = lengthen_best(quest, rows, lengths, quest.hand_sizes)
+    rows = np.concatenate((best, rows[loops]))
+    return pick(quest, np.append(longer, lengths[loops]), rows.__getitem__)
