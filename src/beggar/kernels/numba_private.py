@@ -15,7 +15,7 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import caching, serialize
+from numba.core import caching, codegen, serialize
 from numba.core.compiler_lock import global_compiler_lock
 
 from beggar.files import write_file
@@ -82,6 +82,12 @@ def keep_in_cache(compiled: Any, source: bytes) -> None:
 def wait_for_compiler() -> None:
     """Wait until no thread is compiling, and keep any other from starting."""
     global_compiler_lock.acquire()
+
+
+def cpu_features() -> list[str]:
+    """Name the features that Numba compiles for. On some virtual machines it leaves out AVX."""
+    chosen = numba.config.CPU_FEATURES
+    return str(codegen.get_host_cpu_features() if chosen is None else chosen).split(",")
 
 
 def freeze(builder: Any, value: Any) -> Any:

@@ -3,7 +3,7 @@
 This hunts as `both-ways` does, but the sieve counts no cards, which makes it many times as fast.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from beggar.backends.choice import processor_for
 from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, Counts
-from beggar.kernels.outcomes import ENDLESS, LOOP, lengths_of
+from beggar.kernels.outcomes import ENDLESS, LOOP
 from beggar.kernels.sieve import hands
 from beggar.kernels.sieve.burst import STEPS
 from beggar.kernels.sieve.layout import LIMITS, PATIENCE_BITS, Layout
@@ -21,9 +21,9 @@ from beggar.quest import Quest
 from beggar.strategies.backward import lengthen_best
 from beggar.strategies.base import Candidate, Harvest, State, Strategy, Task
 from beggar.strategies.both_ways import rewind_best
-from beggar.strategies.picking import LOOPS_IN_TASK, pick
+from beggar.strategies.picking import pick, play_for_lengths
 
-_USUAL_RARITY, _GREATEST_RARITY = 10, 16
+_USUAL_RARITY, _GREATEST_RARITY = 11, 16
 """One game in 2**rarity survives."""
 _MEASURED_BEYOND = 3
 """The tail is measured from games 2**3 times rarer than a survivor, as none of those is missed."""
@@ -38,7 +38,7 @@ def rarity_after(games: int) -> int:
     follow up behind a GPU. A first task that is cut short keeps some thousands of its games.
     """
     doublings = (games - 1).bit_length()
-    early, late = min(doublings - 13, _USUAL_RARITY), min(doublings - 22, _GREATEST_RARITY)
+    early, late = min(doublings - 12, _USUAL_RARITY), min(doublings - 22, _GREATEST_RARITY)
     return max(early, late, 0)
 
 
@@ -78,33 +78,27 @@ class Sieve(Strategy):
     def work_through(
         self, quest: Quest, state: State, tasks: Sequence[Task], to_beat: int = -1
     ) -> list[Harvest]:
-        size, processor, layout = (
-            self.task_games(quest, 0),
-            processor_for(quest),
-            Layout.of(quest.rules),
-        )
-        rarities = [rarity_after(number * size + games) for number, games in tasks]
-        siftings = [
-            Sifting(
-                hands.pools_of(quest.rules, quest.seed, number), games, state["patience"][rarity]
-            )
-            for (number, games), rarity in zip(tasks, rarities, strict=True)
-        ]
+        size = self.task_games(quest, 0)
+        rarities = [rarity_after(task.number * size + task.games) for task in tasks]
+        sifted = _survivors(quest, tasks, [state["patience"][rarity] for rarity in rarities])
         harvests = []
-        for task, rarity, sifting, survivors in zip(
-            tasks, rarities, siftings, processor.sift(layout, siftings), strict=True
-        ):
-            rows = surviving_deals(sifting, survivors)
+        for task, rarity, rows in zip(tasks, rarities, sifted, strict=True):
             if not task.number and not len(rows):  # a search must not end empty
-                sifting = sifting._replace(patience=0)
-                rows = surviving_deals(sifting, *processor.sift(layout, [sifting]))
-            lengths = lengths_of(batch.play_rows(rows, quest.hand_sizes, quest.rules), quest.by)
-            beyond = (
-                lengths[lengths >= state["measured_from"][rarity]] - state["measured_from"][rarity]
-            )
-            overshoot = (len(beyond), int(beyond.sum())) if rarity >= _USUAL_RARITY else (0, 0)
+                [rows] = _survivors(quest, [task], [0])
+            lengths = play_for_lengths(quest, rows)
+            beyond = lengths - state["measured_from"][max(rarity, _USUAL_RARITY)]
+            overshoot = int(np.sum(beyond >= 0)), int(np.sum(beyond[beyond >= 0]))
             harvests.append(Harvest(_follow_up(quest, rows, lengths, to_beat), overshoot=overshoot))
         return harvests
+
+
+def _survivors(quest: Quest, tasks: Sequence[Task], patiences: Sequence[int]) -> Iterator[Cards]:
+    siftings = [
+        Sifting(hands.pools_of(quest.rules, quest.seed, task.number), task.games, patience)
+        for task, patience in zip(tasks, patiences, strict=True)
+    ]
+    notes = processor_for(quest).sift(Layout.of(quest.rules), siftings)
+    return map(surviving_deals, siftings, notes)
 
 
 def _tail(lengths: Counts) -> list[int]:
@@ -119,11 +113,10 @@ def _tail(lengths: Counts) -> list[int]:
 
 
 def _follow_up(quest: Quest, rows: Cards, lengths: Counts, to_beat: int) -> list[Candidate]:
-    loops = np.flatnonzero(lengths == ENDLESS)[:LOOPS_IN_TASK]
     if two_players.LIMITS.allow(quest.rules):
         starts = packed.from_rows(rows, quest.hand_sizes[0])
         best, longer = rewind_best(quest, starts, lengths, to_beat)
-    else:
+        rows, lengths = rows[lengths == ENDLESS], lengths[lengths == ENDLESS]
+    else:  # This search is slower, and may not come back to the deal, so the survivors stay in.
         best, longer = lengthen_best(quest, rows, lengths, quest.hand_sizes)
-    rows = np.concatenate((best, rows[loops]))
-    return pick(quest, np.append(longer, lengths[loops]), rows.__getitem__)
+    return pick(quest, np.append(longer, lengths), np.concatenate((best, rows)).__getitem__)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import cuda
+from numba.cuda.cudadrv import nvvm
 
 from beggar.errors import BeggarError
 from beggar.kernels import clock
@@ -35,6 +36,8 @@ OLDEST_DEVICE = (7, 5)
 
 
 def check_hardware() -> None:
+    if not compiler.SIMULATED and not nvvm.is_available():
+        raise BeggarError("numba-cuda lacks its compiler, NVVM: pip install 'beggar[cuda]'")
     if not cuda.is_available():
         raise BeggarError(
             "found no NVIDIA GPU with a driver: check nvidia-smi and CUDA_VISIBLE_DEVICES, or "

@@ -6,7 +6,7 @@ Each word of 32 games runs on its own, so the width of a register changes no res
 from collections.abc import Sequence
 
 from beggar.kernels.sieve.layout import PATIENCE_BITS, Games
-from beggar.kernels.sieve.sliced import Number, count_games, in_every_game, pick, subtract
+from beggar.kernels.sieve.sliced import Number, count_games, in_every_game, subtract
 from beggar.kernels.sieve.step import step
 from beggar.kernels.vector.lanes import Lanes
 from beggar.kernels.vector.memory import Fields
@@ -21,7 +21,7 @@ def burst(games: Games, leaders: Number, other: Number, patience: Lanes, steps: 
     _deal(games, fresh, leaders, other)
 
     playing, given = ~games.over[0] | fresh, in_every_game(patience, PATIENCE_BITS)
-    left = [pick(fresh, new, old) for new, old in zip(given, games.patience, strict=True)]
+    left = [fresh.pick(new, old) for new, old in zip(given, games.patience, strict=True)]
     left, run_out = subtract(left, [fresh & 0], fresh | -1)
     games.patience.store(left)
     games.lasted[0], games.over[0] = playing & run_out, ~playing | run_out
@@ -46,7 +46,7 @@ def _deal(games: Games, fresh: Lanes, leaders: Number, other: Number) -> None:
     layout, held = games.layout, games.layout.leader_cards
 
     def put(fields: Fields, place: int, new: Lanes) -> None:
-        fields[place] = pick(fresh, new, fields[place])
+        fields[place] = fresh.pick(new, fields[place])
 
     def put_all(fields: Fields, number: list[Lanes]) -> None:
         for place, new in enumerate(number):

@@ -21,27 +21,30 @@ WORDS = 256
 POOL = 32 * WORDS
 """A pool holds this many hands for one player."""
 SHIFT, BURSTS_TO_SHIFT = 16, 32
-"""Words move on to other leaders' hands, or those with the worst would finish long before others."""
+"""Words move on to other leaders' hands, or those with the worst would finish far too soon."""
 LEADER_WORDS = 2 * WORDS - SHIFT
 """The leaders' words are repeated to this length, so that a shift never has to wrap round."""
-_SIDE = 32
-"""So many pools for each player meet each other, in a square of tasks."""
+_LEADER_POOLS, _OTHER_POOLS = 32, 1024
+"""In a series of tasks, each of so many pools for the leader meets each of those for the other."""
 _FIRST_STREAM = 2**33
 """The pools' streams start here, clear of those of the dice."""
 
 
 class Pool(NamedTuple):
     number: int
+    """No other pool of a hunt has this number."""
     rows: Cards
     """Each hand has a row of its cards."""
     coded: Packed
-    """This is how `burst` reads them: as planes for the leader, and a row each for the other."""
+    """This is how `burst` reads them. The leader's are planes: of the cards in the order of the
+    queue, and then of the code for the cards on top. Each of the other's is a row: the ordinary
+    cards on top, with one more to pay the jack that starts a game, and then the cards."""
 
 
 def pools_of(rules: Rules, seed: int, task: int) -> tuple[Pool, Pool]:
-    square, place = divmod(task, _SIDE**2)
-    leader, other = divmod(place, _SIDE)
-    return _pool(rules, seed, square, 0, leader), _pool(rules, seed, square, 1, other)
+    series, place = divmod(task, _LEADER_POOLS * _OTHER_POOLS)
+    other, leader = divmod(place, _LEADER_POOLS)
+    return _pool(rules, seed, series, 0, leader), _pool(rules, seed, series, 1, other)
 
 
 def dealt(pools: tuple[Pool, Pool], words: Counts, bits: Counts, bursts: Counts) -> Cards:
@@ -50,16 +53,18 @@ def dealt(pools: tuple[Pool, Pool], words: Counts, bits: Counts, bursts: Counts)
     return np.concatenate((pools[0].rows[leaders], pools[1].rows[bursts % POOL]), axis=1)
 
 
-@lru_cache(maxsize=_SIDE + 8)
-def _pool(rules: Rules, seed: int, square: int, seat: int, number: int) -> Pool:
-    streams = _FIRST_STREAM + square * (2 * _SIDE + 1)
-    share = _shares(rules, stream_key(seed, streams))[seat]
-    key = stream_key(seed, streams + 1 + seat * _SIDE + number)
-    size = rules.deck.hand_sizes(2)[seat]
-    demands, places = _shuffled_hands(share, size, not rules.last_card_first, key)
+@lru_cache(maxsize=2 * _LEADER_POOLS)
+def _pool(rules: Rules, seed: int, series: int, seat: int, nth: int) -> Pool:
+    first = _FIRST_STREAM + series * (1 + _LEADER_POOLS + _OTHER_POOLS)
+    stream, size = first + 1 + seat * _LEADER_POOLS + nth, rules.deck.hand_sizes(2)[seat]
+    share = _shares(rules, stream_key(seed, first))[seat]
+    as_trick = not rules.last_card_first
+    demands, places = _shuffled_hands(share, size, as_trick, stream_key(seed, stream))
     rows = np.zeros((POOL, size), np.uint8)
     np.put_along_axis(rows, places, demands, axis=1)
-    return Pool(square * _SIDE + number, rows, code_hands(Layout.of(rules), seat, rows))
+    gaps = np.diff(places, prepend=-1, append=size) - 1
+    coded = _coded(Layout.of(rules), seat, demands.astype(np.int16), gaps.astype(np.int16))
+    return Pool(stream, rows, coded)
 
 
 def _orders(key: int, rows: int, length: int) -> Counts:
@@ -88,11 +93,9 @@ def _shuffled_hands(share: Cards, size: int, as_trick: bool, key: int) -> tuple[
     return demands, np.hstack((np.sort(places[above].reshape(POOL, len(share) - 1)), last))
 
 
-def code_hands(layout: Layout, seat: int, rows: Cards) -> Packed:
-    """Code a pool of hands as if they had been won in tricks."""
-    places = np.nonzero(rows)[1].reshape(len(rows), -1)
-    demands = np.take_along_axis(rows, places, axis=1).astype(np.int64)
-    gaps = np.diff(places, prepend=-1, append=rows.shape[1]) - 1
+def _coded(layout: Layout, seat: int, demands: Counts, gaps: Counts) -> Packed:
+    """Code hands as if won in tricks, from their penalty cards and the `gaps` around those."""
+    held = demands.shape[1]
 
     def coded(gaps: Counts, demands: Counts) -> Counts:
         return np.where(gaps < demands, gaps, gaps - demands + layout.first_code)
@@ -102,7 +105,7 @@ def code_hands(layout: Layout, seat: int, rows: Cards) -> Packed:
         on_top, cards = codes[:, :1], codes[:, 1:] << layout.demand_bits | demands - 1
         # The queue holds each pile as it was played, which is the hand's order turned round.
         piles = np.cumsum(codes[:, :-1] >= layout.first_code, axis=1)
-        order = (piles + 1) * places.shape[1] - np.arange(places.shape[1])
+        order = (piles + 1) * held - np.arange(held)
         order[:, :seat] = 0  # the payer's next card is not in the queue
         cards = np.take_along_axis(cards, np.argsort(order), axis=1)
     else:
@@ -113,5 +116,5 @@ def code_hands(layout: Layout, seat: int, rows: Cards) -> Packed:
 
     numbers = np.hstack((cards, on_top)).T.astype(np.uint16)
     bits = numbers[:, None] >> np.arange(layout.card_bits, dtype=np.uint16)[:, None] & 1
-    planes = np.packbits(bits.reshape(-1, len(rows)), axis=1, bitorder="little")
+    planes = np.packbits(bits.reshape(-1, POOL), axis=1, bitorder="little")
     return np.ascontiguousarray(np.tile(planes, 2).view("<u4")[:, :LEADER_WORDS], np.uint32)

@@ -13,12 +13,8 @@ from beggar.kernels.vector.lanes import Lanes
 Number: TypeAlias = Sequence[Lanes]
 
 
-def pick(when: Lanes, yes: Lanes, no: Lanes) -> Lanes:
-    return no ^ ((yes ^ no) & when)
-
-
 def either(when: Lanes, yes: Number, no: Number) -> list[Lanes]:
-    return [pick(when, one, other) for one, other in zip(yes, no, strict=True)]
+    return [when.pick(one, other) for one, other in zip(yes, no, strict=True)]
 
 
 def any_of(planes: Number) -> Lanes:
@@ -35,7 +31,7 @@ def subtract(number: Number, less: Number, borrow: Lanes) -> tuple[list[Lanes], 
     for bit, other in zip(number, padded(less, len(number)), strict=True):
         differ = bit ^ other
         result.append(differ ^ borrow)
-        borrow = pick(differ, other, borrow)
+        borrow = differ.pick(other, borrow)
     return result, borrow
 
 

@@ -5,7 +5,7 @@ decided when the player who owes holds none.
 """
 
 from beggar.kernels.sieve.layout import Games
-from beggar.kernels.sieve.sliced import Number, any_of, either, padded, pick, plus_one, subtract
+from beggar.kernels.sieve.sliced import Number, any_of, either, padded, plus_one, subtract
 from beggar.kernels.vector.lanes import Lanes
 
 
@@ -61,7 +61,7 @@ def _find_creditors_card(games: Games, unpaid: Lanes) -> list[Lanes]:
         if slot:
             games.in_pile[slot - 1] = in_pile
             if layout.last_card_first:
-                games.payers[slot - 1] = pick(further[-1], earlier, not_theirs)
+                games.payers[slot - 1] = further[-1].pick(earlier, not_theirs)
             else:
                 games.payers[slot - 1] = further[-1] | not_theirs
         further.append(further[-1] & passed)
@@ -72,15 +72,19 @@ def _find_creditors_card(games: Games, unpaid: Lanes) -> list[Lanes]:
 
 
 def _take_out(games: Games, further: list[Lanes]) -> list[Lanes]:
-    """Close the queue up over a card, and give it. The changes add up to it and the last card."""
+    """Close the queue up over a card, and give it."""
     card = []
     for planes in games.queue:
-        here, taken = planes[0], planes[-1]
+        here = taken = planes[0]
         for slot in range(len(planes) - 1):
             behind = planes[slot + 1]
-            change = (here ^ behind) & ~further[slot]
-            planes[slot] = here ^ change
-            here, taken = behind, taken ^ change
+            if here.picks_at_once:
+                planes[slot] = further[slot].pick(here, behind)
+                taken = further[slot].pick(behind, taken)
+            else:  # The same in four instructions, not six, since `taken` is `here` if it changes.
+                change = (here ^ behind) & further[slot]
+                planes[slot], taken = behind ^ change, taken ^ change
+            here = behind
         card.append(taken)
     return card
 

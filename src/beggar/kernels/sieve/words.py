@@ -22,7 +22,7 @@ from beggar.kernels.sieve.hands import (
     dealt,
 )
 from beggar.kernels.sieve.layout import LASTED, OVER, TO_DEAL, Games, Layout
-from beggar.kernels.vector.emitted import Emitted
+from beggar.kernels.vector.emitted import Emitted, align_stack
 from beggar.kernels.vector.lanes import Computed
 from beggar.kernels.vector.memory import ComputedFields, EmittedFields
 
@@ -81,6 +81,8 @@ def emitted_burst(layout: Layout, steps: int, width: int, intrinsic: Any) -> Any
                 value = builder.shuffle_vector(first, zeros, zeros)
             return Emitted(builder, value)
 
+        if width > 1:
+            align_stack(builder)
         _, _, word, _, hand, wait = arguments
         state = EmittedFields(builder, at(0, word.type(0)), layout.fields, width, width)
         planes = (layout.leader_cards + 1) * layout.card_bits

@@ -14,7 +14,7 @@ from beggar.kernels.arrays import Packed
 from beggar.kernels.bits import trailing_zeros
 from beggar.kernels.jit import kernel
 from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
-from beggar.kernels.vector.emitted import REGISTER, Emitted
+from beggar.kernels.vector.emitted import REGISTER, Emitted, align_stack
 from beggar.kernels.vector.lanes import Computed
 
 GROUP = 64
@@ -46,11 +46,7 @@ def _burst(game: VectorKernel) -> Callable[[Packed], int]:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         word = ir.IntType(32)
         vector = ir.VectorType(word, REGISTER)
-        # Registers spill to the stack, at half speed unless something there demands alignment.
-        with builder.goto_entry_block():
-            anchor = builder.alloca(word)
-        anchor.align = 64
-        builder.asm(ir.FunctionType(ir.VoidType(), [anchor.type]), "", "r", [anchor], True)
+        align_stack(builder)
         array = context.make_array(signature.args[0])(context, builder, arguments[0])
         block = builder.bitcast(array.data, vector.as_pointer())
         slots = [

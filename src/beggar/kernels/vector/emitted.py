@@ -7,21 +7,26 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from llvmlite import binding, ir
-from numba import config
+from llvmlite import ir
 
-from beggar.kernels.numba_private import freeze
+from beggar.kernels.numba_private import cpu_features, freeze
 from beggar.kernels.vector.lanes import FAR, Lanes, Logic, Operand
 
 _I1, _I32, _I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
-# The features that Numba compiles for, and so the ones that its cache goes by.
-_FEATURES = config.CPU_FEATURES
-if _FEATURES is None:
-    _FEATURES = binding.get_host_cpu_features().flatten()
-AVX2, AVX512 = (f"+{name}" in _FEATURES.split(",") for name in ("avx2", "avx512f"))
+AVX2, AVX512 = (f"+{name}" in cpu_features() for name in ("avx2", "avx512f"))
+_PICK = 0xF0 & 0xCC | ~0xF0 & 0xAA
+"""PTX names a function of three words by what it makes of these three bytes."""
 REGISTER = 16 if AVX512 else 8
 """A vector register has this many lanes. That only affects speed: LLVM splits or joins vectors as
 it must."""
+
+
+def align_stack(builder: Any) -> None:
+    """Registers spill to the stack, at half speed unless something there demands alignment."""
+    with builder.goto_entry_block():
+        anchor = builder.alloca(_I32)
+    anchor.align = 64
+    builder.asm(ir.FunctionType(ir.VoidType(), [anchor.type]), "", "r", [anchor], True)
 
 
 class Emitted(Lanes):
@@ -34,6 +39,7 @@ class Emitted(Lanes):
         self.builder, self.parts, self._type = builder, parts, parts[0].type
         self._count: int = getattr(self._type, "count", 0)
         self.is_wide = self._type == self._of(_I64)
+        self.picks_at_once = AVX512 or not self._count
 
     def _new(self, *parts: Any) -> Emitted:
         return Emitted(self.builder, *parts)
@@ -71,6 +77,15 @@ class Emitted(Lanes):
         shift = ("psllv" if operation == "shl" else "psrlv") + (".q" if self.is_wide else ".d")
         name = f"llvm.x86.{family}.{shift}.{width * self._count}"
         return self._each(lambda *pair: self._call(name, *pair), count)
+
+    def pick(self, yes: Any, no: Any) -> Lanes:
+        if not self.builder.module.triple.startswith("nvptx"):
+            return super().pick(yes, no)
+        # Left to itself, a GPU's assembler splits neighbouring picks up to share their parts.
+        kind, line = ir.FunctionType(_I32, [_I32] * 3), f"lop3.b32 $0, $1, $2, $3, {_PICK};"
+        return self._each(
+            lambda *three: self.builder.asm(kind, line, "=r,r,r,r", three, False), yes, no
+        )
 
     def choose(self, yes: Operand, no: Operand) -> Lanes:
         words = self._new(*[self._of(_I32)(None)] * len(self.parts))

@@ -26,6 +26,8 @@ class Lanes(ABC):
 
     is_wide: bool
     """This says whether a lane has 64 bits."""
+    picks_at_once = False
+    """This says whether `pick` takes one instruction."""
 
     @abstractmethod
     def _apply(self, operation: str, other: Operand) -> Lanes: ...
@@ -73,6 +75,10 @@ class Lanes(ABC):
 
     def at_least(self, other: Operand) -> Lanes:
         return (self > other).choose(self, other)
+
+    def pick(self, yes: Lanes, no: Lanes) -> Lanes:
+        """Take the bits of `yes` where these 32-bit lanes have ones, and else those of `no`."""
+        return yes & self | no & ~self
 
     @abstractmethod
     def choose(self, yes: Operand, no: Operand) -> Lanes:

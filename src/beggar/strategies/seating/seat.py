@@ -18,6 +18,7 @@ from beggar.strategies.base import Harvest, State, Strategy, Task
 from beggar.strategies.both_ways import BothWays
 from beggar.strategies.picking import pick, play_for_lengths, shuffled_deals
 from beggar.strategies.seating.table import Tree, deals_of, seat, tree_behind
+from beggar.strategies.sieve import Sieve
 from beggar.strategies.streaming import StreamSearch
 
 _FEWEST_RIVALS, _KEPT_FOR_RIVAL = 6, 16
@@ -36,15 +37,17 @@ class Seat(Strategy):
     backends = StreamSearch.backends
     round_tasks = 32
 
-    one_in: int = BothWays.one_in
-    """`BothWays` takes this, where it does the hunting."""
+    one_in: int | None = None
+    """With this, `BothWays` does the hunting and not the sieve."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "one_in", BothWays(self.one_in).one_in)
+        if self.one_in is not None:
+            object.__setattr__(self, "one_in", BothWays(self.one_in).one_in)
 
-    def _between_two(self, quest: Quest) -> tuple[StreamSearch, Quest]:
+    def _between_two(self, quest: Quest) -> tuple[Strategy, Quest]:
         two = replace(quest, players=2, keep=1)
-        return BothWays(self.one_in) if BothWays.takes(two) else Backward(), two
+        hunter = Sieve() if self.one_in is None else BothWays(self.one_in)
+        return next(each for each in (hunter, BothWays(), Backward()) if each.takes(two)), two
 
     def start(self, quest: Quest) -> State:
         hunter, two = self._between_two(quest)
