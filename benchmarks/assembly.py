@@ -36,17 +36,30 @@ def main():
 
     from beggar.game.rules import STANDARD
     from beggar.kernels.rules import kernel_rules
+    from beggar.kernels.sieve import layout
+    from beggar.kernels.sieve import cpu as sieve
     from beggar.kernels.vector import any_players, cpu, emitted, two_players
 
-    for kind in (two_players.TwoPlayers, any_players.AnyPlayers):
-        plain = cpu.player(kind(kernel_rules(STANDARD))).py_func
-        compiled = numba.njit("void(uint32[:, ::1], uint32[:, ::1])", error_model="numpy")(plain)
+    array = "uint32[:, ::1]"
+    kernels = {
+        f"{kind.__name__}, {kind.registers * emitted.REGISTER} games": (
+            cpu.player(kind(kernel_rules(STANDARD))),
+            f"void({array}, {array})",
+        )
+        for kind in (two_players.TwoPlayers, any_players.AnyPlayers)
+    }
+    kernels[f"The sieve, {32 * emitted.REGISTER} games"] = (
+        sieve.player(layout.Layout.of(STANDARD), emitted.REGISTER),
+        f"void({array}, {array}, {array}, int64, int64, int64, {array})",
+    )
+    for name, (kernel, signature) in kernels.items():
+        compiled = numba.njit(signature, error_model="numpy")(kernel.py_func)
         loop = inner_loop(*compiled.inspect_asm().values())
         line = [given.mca, f"-mcpu={given.cpu}", "-iterations=100"]
         report = subprocess.check_output(line, input="\n".join(loop), text=True)
         cycles = int(re.search(r"Total Cycles: +(\d+)", report)[1]) / 100
         print(
-            f"{kind.__name__}, {kind.registers * emitted.REGISTER} games: {len(loop)} "
+            f"{name}: {len(loop)} "
             f"instructions, {sum('%rsp' in one for one in loop)} on the stack, {cycles:.0f} cycles"
         )
 

@@ -1,107 +1,76 @@
-"""The CPU's share of a search on a GPU; and, where there is a GPU, its rates.
+"""The CPU's share of a hunt on a GPU; and, where there is a GPU, its rates.
 
-The first part needs only the cuda extra: python benchmarks/gpu.py [--launches N]
+The first part needs only the cuda extra: python benchmarks/gpu.py
 """
 
-import argparse
-import math
 import time
+from bisect import bisect
 from dataclasses import dataclass
+from functools import partial
 from unittest.mock import patch
 
-import numpy as np
-
-from beggar import BeggarError, Harvest, Quest, search, simulate
-from beggar.backends import cuda
-from beggar.backends.base import Selection
+from beggar import BeggarError, Harvest, search, simulate
 from beggar.backends.cpu import Cpu
-from beggar.game.rules import STANDARD
-from beggar.kernels.backward.packed_walk import line_lengths
-from beggar.kernels.gpu.device import Listed
-from beggar.kernels.rules import kernel_rules
-from beggar.kernels.vector.packed import result_word
-from beggar.results.distribution import fit_decay
+from beggar.backends.cuda import Cuda
+from beggar.kernels.gpu import sifting
+from beggar.kernels.sieve import hands
+from beggar.kernels.sieve.words import Sifting
+from beggar.results.outlook import Prospects
 from beggar.strategies.base import Task
-from beggar.strategies.both_ways import BothWays
+from beggar.strategies.sieve import Sieve
 
-RATE = 3e9
+RATE = 1e10
 """Games a second, of the device to keep busy."""
-STRATEGY = BothWays()
-QUEST = Quest("longest", STANDARD, 2, "cards", 100, 1, "cuda")
-TASK = STRATEGY.task_games(QUEST, 0)
-TASKS = cuda.LAUNCH // TASK
+LAUNCH = Cuda.siftings_at_once
 
 
-class InstantDevice:
-    """Gives at once what a device would for one launch, which the CPU has played beforehand."""
-
-    def __init__(self, launch, bar):
-        deals, first = STRATEGY.deals(QUEST), launch * cuda.LAUNCH
-        self.tasks = [Task(launch * TASKS + task, TASK) for task in range(TASKS)]
-        selected = Cpu().select(
-            deals, first, cuda.LAUNCH, Selection(QUEST.goal, "cards", -bar, 0, TASK)
-        )
-        lines = line_lengths(deals.starts(selected.indices), kernel_rules(STANDARD), False)
-        self.reach, self.overshoots = selected.lengths + lines, selected.overshoots
-        self.listed = Listed(selected.indices - first, result_word(selected.lengths, 0, 1))
-
-    def play(self, *_):
-        pass
-
-    def select(self, by, least, early, task_games, to_beat):
-        places, results = (column[self.reach > to_beat] for column in self.listed)
-        return self.overshoots.copy(), Listed(places, results.astype(np.uint32))
+def seconds_of(work):
+    started = time.process_time()
+    work()
+    return time.process_time() - started
 
 
-def follow_up(devices, state, to_beat):
-    """CPU seconds for one launch, and the lengths of the finds over `to_beat`."""
-    started, found = time.process_time(), []
-    for device in devices:
-        with patch.object(cuda, "get_device", lambda device=device: device):
-            harvests = STRATEGY.work_through(QUEST, state, device.tasks, to_beat)
-        found += [
-            c.length for harvest in harvests for c in harvest.candidates if c.length > to_beat
-        ]
-    return (time.process_time() - started) / len(devices), sorted(found, reverse=True)
+def following_up(quest, tasks, to_beat):
+    """CPU seconds for a task, behind a device that answers at once."""
+    work = partial(Sieve().work_through, quest, Sieve().start(quest), tasks, to_beat)
+    survivors, sift = [], Cpu().sift
+    with patch.object(Cpu, "sift", lambda _, *given: survivors.extend(sift(*given)) or survivors):
+        work()
+    with patch.object(Cpu, "sift", lambda *_: survivors):
+        return min(seconds_of(work) for _ in range(5)) / len(tasks)
+
+
+def dealing(quest):
+    """CPU seconds for a task, to deal new pools and to make them ready for the device."""
+
+    def launch(nth):
+        tasks = range(nth * LAUNCH, (nth + 1) * LAUNCH)
+        sifting.prepare([Sifting(hands.pools_of(quest.rules, 1, task), 1, 1) for task in tasks])
+
+    return min(seconds_of(partial(launch, nth)) for nth in range(5)) / LAUNCH
 
 
 @dataclass(frozen=True)
-class FindsNothing(BothWays):
+class FindsNothing(Sieve):
     def tasks_at_once(self, quest):
-        return TASKS
+        return LAUNCH
 
     def work_through(self, quest, state, tasks, to_beat=-1):
         return [Harvest([]) for _ in tasks]
 
 
-def merging_seconds(launches=2000):
-    """What the search's own loop costs for one launch."""
-    started = time.process_time()
-    search("longest", strategy=FindsNothing(), games=launches * cuda.LAUNCH, seed=1)
-    return (time.process_time() - started) / launches
-
-
-def host_share(launches):
-    state = STRATEGY.start(QUEST)
-    devices = [InstantDevice(1 + launch, state["bar"]) for launch in range(launches)]
-    follow_up(devices[:1], state, 3000)  # loads the kernels
-    merging, (cost, everything) = merging_seconds(), follow_up(devices, state, -1)
-    rows = {"with no finds yet": (-1, cost, everything)}
-    # The last find kept grows by the tail's decay whenever the games grow e times.
-    last = everything[QUEST.keep - 1]
-    decay = fit_decay(QUEST.keep, sum(everything[: QUEST.keep]) - QUEST.keep * last)
-    for age, seconds in {"0.1 s": 0.1, "1 s": 1, "10 s": 10, "1 hour": 3600}.items():
-        to_beat = round(last + decay * math.log(RATE * seconds / (launches * cuda.LAUNCH)))
-        rows[f"after {age}"] = to_beat, *min(follow_up(devices, state, to_beat) for _ in range(3))
-    print(f"{'search':20}{'to beat':>7}{'ms a launch':>13}{'cores':>8}{'finds':>7}{'lost':>6}")
-    for name, (to_beat, cost, found) in rows.items():
-        lost, cores = (
-            sum(n > to_beat for n in everything) - len(found),
-            (cost + merging) * RATE / cuda.LAUNCH,
-        )
-        print(
-            f"{name:20}{to_beat:7}{(cost + merging) * 1e3:13.2f}{cores:8.2f}{len(found):7}{lost:6}"
-        )
+def host_share(tasks=20_000):
+    trial = search("longest", games=1e8, seed=1)
+    quest, prospects, size = trial.quest, Prospects.of(trial), Sieve().task_games(trial.quest, 0)
+    merging = seconds_of(lambda: search("longest", strategy=FindsNothing(), games=tasks * size))
+    always = merging / tasks + dealing(quest)
+    print(f"{'age of the hunt':16}{'to beat':>8}{'ms a task':>11}{'cores':>7}")
+    for age, seconds in {"1 s": 1, "10 s": 10, "1 minute": 60, "1 hour": 3600}.items():
+        games = RATE * seconds
+        to_beat = bisect(range(10_000), games / quest.keep, key=prospects.games_to_reach)
+        some = [Task(int(games) // size + nth, size) for nth in range(8)]
+        cost = always + following_up(quest, some, to_beat)
+        print(f"{age:16}{to_beat:8}{cost * 1e3:11.2f}{cost * RATE / size:7.1f}")
 
 
 def device_rates():
@@ -114,9 +83,7 @@ def device_rates():
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--launches", type=int, default=8, help="to play on the CPU beforehand")
-    host_share(parser.parse_args().launches)
+    host_share()
     try:
         device_rates()
     except BeggarError as error:

@@ -16,7 +16,8 @@ def main():
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--over", type=int, default=3500, help="count the games longer than this")
-    parser.add_argument("--strategies", default="random,genetic,backward,both-ways")
+    parser.add_argument("--strategies", default="random,genetic,backward,both-ways,sieve")
+    parser.add_argument("--workers", type=int)
     given = parser.parse_args()
 
     names = given.strategies.split(",")
@@ -26,7 +27,9 @@ def main():
     for seed in range(1, given.seeds + 1):
         for name in names:  # in turns, so that a slow spell hits them alike
             how = {"players": given.players, "seconds": given.seconds, "seed": seed, "keep": keep}
-            results[name].append(search("longest", given.rules, strategy=name, **how))
+            results[name].append(
+                search("longest", given.rules, strategy=name, workers=given.workers, **how)
+            )
 
     print("           M games/s  finds  a second  ratio  median best  bests")
     first = None

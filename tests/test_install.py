@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from beggar import search
+
 ROOT = Path(__file__).parents[1]
 TINY_KERNEL = """
 import logging, numpy as np
@@ -84,6 +86,7 @@ for rules, players in (("standard", 2), ("kingplayer", 7)):
     result = beggar.simulate(100, rules, players=players, seed=1)
     print(result.tricks == sum(game.tricks for game in games))
     print(result.mean == sum(game.cards for game in games) / 100)
+print(beggar.search("longest", deck="J=2,Q=1,-=12", strategy="sieve", games=9000, seed=1).found)
 """
 
 
@@ -91,12 +94,14 @@ for rules, players in (("standard", 2), ("kingplayer", 7)):
     ("change", "environment"),
     [
         ("", {"NUMBA_DISABLE_JIT": 1}),
+        ("assert not emitted.AVX2", {"NUMBA_ENABLE_AVX": 0}),
         ("emitted.REGISTER = 16", {"NUMBA_CPU_NAME": "generic"}),
         ("emitted.REGISTER, emitted.AVX512 = 8, True", {}),
     ],
-    ids=["no compiler", "the layout of AVX-512 without any AVX", "the logic of AVX-512"],
+    ids=["no compiler", "AVX off", "the layout of AVX-512 without any AVX", "the logic of AVX-512"],
 )
 def test_the_same_answers_on_other_machines(tmp_path, change, environment):
     program = f"from beggar.kernels.vector import emitted; {change}{AGREES}"
     done = run("-c", program, cwd=tmp_path, NUMBA_CACHE_DIR=tmp_path, **environment)
-    assert done.stdout.split() == ["True"] * 4
+    sifted = search("longest", deck="J=2,Q=1,-=12", strategy="sieve", games=9000, seed=1)
+    assert done.stdout.splitlines() == [*["True"] * 4, str(sifted.found)]

@@ -20,6 +20,9 @@ from beggar.kernels.dealing import paired
 from beggar.kernels.dealing.streams import Ordered, Paired, Shuffled
 from beggar.kernels.outcomes import UNSETTLED
 from beggar.kernels.rules import kernel_rules
+from beggar.kernels.sieve.hands import pools_of
+from beggar.kernels.sieve.layout import Layout
+from beggar.kernels.sieve.words import Sifting, surviving_deals
 from beggar.kernels.tally import Counting
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
@@ -82,7 +85,7 @@ def test_every_kernel_compiles_and_links_as_a_real_launch_would():
     assert done.returncode == 0, done.stderr
     dealing = {"deal_packed", "deal_planes", "deal_ordered", "deal_paired"}
     rest = {"play", "hand_over", "join_results", "tally", "count_holdings", "gather", "shortlist"}
-    assert set(done.stdout.split()) == dealing | rest
+    assert set(done.stdout.split()) == dealing | rest | {"sift"}
 
 
 @needs_cuda
@@ -104,6 +107,17 @@ def test_old_hardware_is_refused_by_name(beggar, monkeypatch, driver, capability
     monkeypatch.setattr(cuda.cudadrv.driver, "get_version", lambda: driver)
     get_device.cache_clear()
     assert beggar("simulate", "--backend", "cuda").refused(words, "cpu back end")
+
+
+@needs_cuda
+def test_a_missing_compiler_is_not_taken_for_a_missing_gpu(beggar, monkeypatch):
+    from beggar.kernels.gpu.device import compiler, nvvm
+
+    if compiler.SIMULATED:
+        pytest.skip("the simulator needs no compiler")
+    monkeypatch.setattr(nvvm, "is_available", lambda: False)
+    get_device.cache_clear()
+    assert beggar("simulate", "--backend", "cuda").refused("NVVM", "beggar[cuda]")
 
 
 def tally_with_a_game_left_out():
@@ -173,6 +187,20 @@ def test_selecting_across_the_end_of_a_pool(on_gpu, kind, by, rules):
     expected = Cpu().select(deals, first, 80, selection)
     assert 7 <= len(expected.indices) < 40 <= expected.overshoots[:, 0].sum()
     assert all(map(np.array_equal, on_gpu(Cuda().select, deals, first, 80, selection), expected))
+
+
+@needs_cuda
+def test_the_sieve_gives_each_task_the_survivors_of_the_cpu(on_gpu):
+    """The tasks share some pools and not others."""
+    rules = get_rules("kingplayer", "J=3,Q=1,-=11")
+    tasks = [
+        Sifting(pools_of(rules, 1, task), games, patience)
+        for task, games, patience in [(30, 3, 0), (31, 20_000, 2), (32, 9_000, 1)]
+    ]
+    ours, theirs = Cpu().sift(Layout.of(rules), tasks), on_gpu(Cuda().sift, Layout.of(rules), tasks)
+    for task, expected, survivors in zip(tasks, ours, theirs, strict=True):
+        assert expected[0].any()
+        assert np.array_equal(surviving_deals(task, survivors), surviving_deals(task, expected))
 
 
 @dataclass(frozen=True)

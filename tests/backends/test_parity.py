@@ -21,13 +21,14 @@ LARGE = {
     "random": partial(longest, strategy="random", games=2_200_000),
     "backward": partial(longest, strategy="backward", by="tricks", games=2_200_000),
     "both-ways": partial(longest, strategy="both-ways", games=2_200_000),
+    "sieve": partial(longest, strategy="sieve", games=17_000_001),
 }
 CPU_ONLY = {
     "genetic": partial(longest, strategy="genetic", games=12_000),
     "infinite": partial(search, "infinite", deck="J=2,Q=2,K=2,-=14", seed=2, games=400_000),
     "shortest": partial(search, "shortest", "kingplayer", keep=5, seed=4, games=150_000),
 }
-# For the simulator. The searches go past the early games, which all pass the sieve.
+# For the simulator. The searches go past the early games, which all pass.
 SMALL = {
     "small simulate": partial(simulate, 100, seed=1),
     "small table": partial(longest, deck="J=2,Q=1,-=9", players=4, strategy="random", games=100),
@@ -39,9 +40,11 @@ SMALL = {
     "small both-ways": partial(
         longest, deck="J=2,Q=2,-=16", strategy="both-ways", one_in=8, games=1200
     ),
+    "small sieve": partial(longest, deck="J=2,Q=2,-=16", strategy="sieve", games=9000),
 }
 TINY = {
     "tiny search": partial(longest, deck="J=2,-=6", strategy="both-ways", games=20),
+    "tiny sieve": partial(longest, deck="J=2,-=10", strategy="sieve", games=3),
     "tiny simulate": partial(simulate, 12, seed=1),
     "tiny enumerate": partial(enumerate_deals, "J=1,Q=1,-=4", "kingplayer"),
 }

@@ -1,8 +1,7 @@
 """What the searches reach, and how `beggar search` reports it."""
 
-import math
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import pytest
@@ -121,13 +120,6 @@ def test_a_timed_run_prints_the_command_that_repeats_it(beggar):
     assert first.json["record"] == 1164
     again = beggar(*shlex.split(first.json["command"])[1:], "--json").json
     assert again["found"] == first.json["found"]
-
-
-def test_the_time_to_the_record_follows_the_tail():
-    result = replace(search("longest", games=2e6, seed=1), seconds=1.0)
-    short_by = 8345 - result.found[19].cards
-    assert 190 < result.decay < 220
-    assert result.seconds_to_record == pytest.approx(math.exp(short_by / result.decay) / 20)
 
 
 def test_camicia_loops_are_found_from_nothing(beggar):

@@ -46,9 +46,10 @@ def _prepare(variables, quick):
     # The simulator's main thread spins while it waits, so hand the GIL over quickly.
     sys.setswitchinterval(1e-4)
     import numpy as np
-    from numba import config
+    from numba import config, extending, njit
 
     from beggar.kernels.gpu import thread
+    from beggar.kernels.sieve import words
 
     def quick_burst(kernel):
         burst = compiled_burst(kernel)
@@ -56,8 +57,15 @@ def _prepare(variables, quick):
             np.array(burst(state, _plain(starts), column), np.uint32)
         )
 
+    def quick_sieve(layout):
+        burst = words.emitted_burst(layout, 1, extending.intrinsic)
+        play = njit(lambda a, b, c, d, e, f: burst(a, b, c, d, e, f))
+        return lambda state, leaders, word, others, *rest: play(
+            state, _plain(leaders), word, _plain(others), *rest
+        )
+
     if quick and not config.DISABLE_JIT:
-        thread.computed_burst = quick_burst
+        thread.computed_burst, words.computed_burst = quick_burst, quick_sieve
 
 
 @contextmanager

@@ -14,6 +14,9 @@ from numba.cuda.cudadrv import devices
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
 from beggar.kernels.dealing.streams import Ordered, Paired, Shuffled
 from beggar.kernels.gpu import dealing, device
+from beggar.kernels.sieve.hands import pools_of
+from beggar.kernels.sieve.layout import Layout
+from beggar.kernels.sieve.words import Sifting
 from beggar.kernels.tally import Counting
 
 GPU = SimpleNamespace(compute_capability=device.OLDEST_DEVICE, MULTIPROCESSOR_COUNT=1, id=0)
@@ -41,17 +44,22 @@ def link(kernel):
     )
     # Floats would mean that signed and unsigned words met, which the simulator does not show.
     assert ".f64" not in ptx and ".local" not in ptx, name
-    assert ("vote.sync.any" in ptx) == (name == "play")
+    assert ("vote.sync.any" in ptx) == (name in ("play", "sift"))
     print(name)
 
 
-def main():
+def stand_in_for_gpu(link):
+    """Have each kernel that is launched given to `link`, and never run."""
     cuda.get_current_device = dispatcher.get_current_device = lambda: GPU
     cuda.current_context = devices.get_context = lambda: SimpleNamespace(device=GPU)
     cuda.device_array = lambda shape, kind: np.zeros(shape, kind).view(Array)
     dispatcher._Kernel.bind = link
     dispatcher._Kernel.launch = lambda *_: None
-    gpu = device.Device()
+    return device.Device()
+
+
+def main():
+    gpu = stand_in_for_gpu(link)
     small = get_rules("kingplayer", "J=2,-=4")
     for deals in (
         Shuffled(KINGPLAYER, 2, 1),
@@ -60,6 +68,8 @@ def main():
         Paired(STANDARD, 2, 1),
     ):
         gpu.play(deals, dealing.prepare(deals, 0, 5), 5)
+    for rules in (STANDARD, KINGPLAYER):
+        gpu.sift(Layout.of(rules), [Sifting(pools_of(rules, 1, 0), 5, 5)])
     counting = Counting(odds=True)
     for reduce in (lambda: gpu.tally(counting, 0), lambda: gpu.select("cards", 100, 0, 5, 200)):
         with suppress(RuntimeError):  # that nothing was counted, since nothing ran

@@ -12,6 +12,8 @@ from beggar.formats.table import Table
 from beggar.formats.wording import counted, wrapped
 from beggar.game.engine import Game, Length
 
+_SECONDS_IN = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+
 
 def print_json(result: dict[str, Any]) -> None:
     click.echo(json.dumps(result, allow_nan=False))
@@ -37,11 +39,20 @@ def fitted(lines: Iterable[str]) -> list[str]:
 
 
 def duration(seconds: float) -> str:
-    units = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60}
-    unit = next((unit for unit, size in units.items() if seconds >= 2 * size), "seconds")
-    number = seconds / units.get(unit, 1)
+    number, unit = _in_units(seconds)
     amount = f"{number:,.0f}" if 10 <= number < 1e9 else f"{number:.2g}"
     return "1 second" if amount == "1" else f"{amount} {unit}"
+
+
+def rough_duration(seconds: float) -> str:
+    """Give a duration to one figure."""
+    number, unit = _in_units(seconds)
+    return duration(float(f"{number:.1g}") * _SECONDS_IN[unit])
+
+
+def _in_units(seconds: float) -> tuple[float, str]:
+    unit = next((unit for unit, size in _SECONDS_IN.items() if seconds >= 2 * size), "seconds")
+    return seconds / _SECONDS_IN[unit], unit
 
 
 def rate(games: int, seconds: float) -> str:

@@ -8,6 +8,7 @@ from beggar.game.backward import identity
 from beggar.game.engine import Game
 from beggar.game.goals import length_of
 from beggar.game.standing import published_as, standing_of
+from beggar.results.outlook import Outlook
 from beggar.results.search_result import SearchResult
 
 _SHOWN = 10
@@ -29,16 +30,23 @@ def record(result: SearchResult) -> str:
 
 def aims(result: SearchResult) -> dict[str, str | None]:
     """Give what there is to beat, and whether or when the search beats it."""
-    known, wait = result.best_known, result.seconds_to_pass(result.best_known)
+    known, outlook = result.best_known, result.outlook
+    wait = outlook and outlook.seconds_to_best_known
     standing = result.best and standing_of(result.best, result.quest.by)
     return {
         "Record": record(result),
         "Best known": f"{_amount(result, known)}, by beggar"
         if known and known != result.record
         else None,
-        "To pass it": f"about {render.duration(wait)}" if wait else None,
+        "To pass it": f"about {render.rough_duration(wait)}" if wait else None,
+        "Likely best": _likely(result, outlook) if outlook else None,
         "Standing": standing.place if standing and standing.beats else None,
     }
+
+
+def _likely(result: SearchResult, outlook: Outlook) -> str:
+    day, week = (round(length, 2 - len(str(length))) for length in (outlook.day, outlook.week))
+    return f"about {_amount(result, day)} after another day, and {week:,} after a week"
 
 
 def origin(result: SearchResult) -> str:

@@ -62,11 +62,6 @@ def _totals(total: SearchResult, runs: list[Run]) -> dict[str, str | None]:
     }
     if quest.is_search:
         facts |= search_text.aims(total)
-        if len(runs) > 1 and (wait := total.seconds_to_pass(total.best_known)):
-            facts["To pass it"] = (
-                f"about {render.duration(wait)} in all: "
-                f"{render.duration(wait / len(runs))} with all runs going at once"
-            )
     return facts
 
 

@@ -97,6 +97,11 @@ class Run:
         """Give the command that repeats this run exactly."""
         return self.quest.command(self.games)
 
+    @property
+    def rate(self) -> float:
+        """Give the games a second."""
+        return self.games / self.seconds if self.seconds else 0.0
+
     def with_finds(self, finds: Iterable[Find]) -> Self:
         """Add the finds that a store has replayed. Format 1 kept no bests, so make them out."""
         run = replace(self, finds=tuple(finds))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from typing import Any
@@ -17,11 +16,8 @@ from beggar.game.records import Record
 from beggar.game.rules import Rules
 from beggar.game.standing import best_known, published_record
 from beggar.quest import Quest
-from beggar.results.distribution import fit_decay
+from beggar.results.outlook import Outlook, outlook_of, seconds_to_pass
 from beggar.results.runs import Find, Kind, Run
-
-ANCHOR = 20
-"""This many of the best finds set the rate at which such finds come."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,30 +94,14 @@ class SearchResult(Run):
         return record.measured(self.quest.by) if record else None
 
     @property
-    def decay(self) -> float | None:
-        """Give the extra length at which a game is e times rarer, as measured so far."""
-        if self.overshoot[0] >= 100:
-            return fit_decay(*self.overshoot)
-        lengths = [length_of(game, self.quest.by) for game in self.found]
-        if len(lengths) < ANCHOR:
-            return None
-        return fit_decay(len(lengths), sum(lengths) - len(lengths) * lengths[-1])
-
-    def seconds_to_pass(self, length: int | None) -> float | None:
-        """Give the expected time to a longer game than this: a rough guide, far out on a tail."""
-        if not self.quest.goal.hunts_the_tail or self.quest.options.get("around") or not length:
-            return None
-        decay, best = self.decay, [length_of(game, self.quest.by) for game in self.found[:ANCHOR]]
-        if not (decay and best):
-            return None
-        if best[0] > length:
-            return 0.0
-        return self.seconds / len(best) * math.exp(min((length + 1 - best[-1]) / decay, 600))
+    def outlook(self) -> Outlook | None:
+        """Give the forecast of a hunt for the longest game, once it is steady."""
+        return outlook_of(self, self.best_known)
 
     @property
     def seconds_to_record(self) -> float | None:
-        """Give the expected time to pass the published record."""
-        return self.seconds_to_pass(self.record)
+        """Give the expected time to pass the published record, once that is steady."""
+        return seconds_to_pass(self, self.record)
 
     @property
     def started_from(self) -> Game | None:
@@ -161,6 +141,7 @@ class SearchResult(Run):
             "cycles": [
                 identified_json(game) | {"equal_deal": dealt.get(game.deal)} for game in self.cycles
             ],
+            "outlook": outlook._asdict() if (outlook := self.outlook) else None,
             "history": [milestone._asdict() for milestone in self.history],
         }
 

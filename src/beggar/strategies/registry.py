@@ -36,7 +36,7 @@ OPTIONS = {
     "elite": ("N", "genetic: the best, which pass on unchanged."),
     "selection": ("N", "genetic: the best, which are parents."),
     "mutation": ("PERCENT", "genetic: each card's chance of a swap."),
-    "one_in": ("COUNT", "both-ways, seat: play one game in this many backwards."),
+    "one_in": ("COUNT", "both-ways, seat: play one game in this many backwards, and use no sieve."),
     "around": (
         "GAME",
         "longest: find the longest deal that merges with this game. infinite: explore around it.",
@@ -104,6 +104,15 @@ def get_strategy(
                 "leave it out, or choose another strategy"
             )
     return given if isinstance(given, Strategy) else kind.for_goal(quest.goal, **options)
+
+
+def faster_hunter(quest: Quest, strategy: Strategy) -> str | None:
+    """Name the default, if it hunts with the sieve and this strategy does not."""
+    if not quest.goal.hunts_the_tail or strategy.options.get("around"):
+        return None
+    name = _default(quest, {})
+    sifts = name in ("sieve", "seat") and load("sieve").limits.allow(quest.rules)
+    return name if sifts and strategy != load(name)() else None
 
 
 def _check(kind: type[Strategy], quest: Quest) -> None:

@@ -41,10 +41,10 @@ def list_(file: Path, whole: bool, plots: tuple[Path, ...], as_json: bool) -> No
     """
     from beggar.cli import store_text
     from beggar.jobs.store import read_store
-    from beggar.results.search_result import ANCHOR
+    from beggar.results.outlook import MOST_FINDS
 
     graphs.check_apart(*plots)
-    held = read_store(file, None if whole or as_json else ANCHOR)
+    held = read_store(file, None if whole or as_json else MOST_FINDS)
     if plots and not (held.runs and held.runs[0].quest.is_search):
         raise BeggarError(
             "this store holds no search to draw: give --plot to the command that made it"

@@ -8,7 +8,6 @@ import numpy as np
 from numba import cuda
 
 from beggar.kernels.gpu.compiler import any_in_warp, inlined, make_sieve_burst
-from beggar.kernels.sieve.burst import STEPS
 from beggar.kernels.sieve.hands import WORDS
 from beggar.kernels.sieve.layout import Layout
 from beggar.kernels.sieve.words import Sifting, word_player
@@ -30,7 +29,7 @@ def prepare(tasks: Sequence[Sifting]) -> dict[str, Any]:
 
 @cache
 def sifter(layout: Layout) -> Callable[..., None]:
-    play_word = inlined(word_player(make_sieve_burst(layout, STEPS), 1, any_in_warp))
+    play_word = inlined(word_player(make_sieve_burst(layout), 1, any_in_warp))
     shape = layout.fields, 1
 
     def sift(leaders: Any, others: Any, tasks: Any, survivors: Any, words: int) -> None:

@@ -11,7 +11,6 @@ from numba.extending import intrinsic
 from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Packed
 from beggar.kernels.jit import kernel
-from beggar.kernels.sieve.burst import STEPS
 from beggar.kernels.sieve.hands import WORDS
 from beggar.kernels.sieve.layout import Layout
 from beggar.kernels.sieve.words import ROOM, Sifting, computed_burst, emitted_burst, word_player
@@ -21,9 +20,9 @@ WIDTH = WORDS if config.DISABLE_JIT else REGISTER
 _CACHE_LINE = 64
 
 
-def sift(layout: Layout, task: Sifting, width: int = WIDTH, steps: int = STEPS) -> Packed:
+def sift(layout: Layout, task: Sifting, width: int = WIDTH) -> Packed:
     """Give a task's survivors, as `word_player` notes them."""
-    play, size = _player(layout, width, steps), layout.fields * width
+    play, size = player(layout, width), layout.fields * width
     space = np.zeros(size + _CACHE_LINE, np.uint32)
     state = space[-space.ctypes.data % _CACHE_LINE // 4 :][:size].reshape(-1, width)
     survivors = np.empty((1 + ROOM, WORDS), np.uint32)
@@ -35,11 +34,11 @@ def sift(layout: Layout, task: Sifting, width: int = WIDTH, steps: int = STEPS) 
 
 
 @cache
-def _player(layout: Layout, width: int, steps: int) -> Callable[..., None]:
+def player(layout: Layout, width: int) -> Callable[..., None]:
     if config.DISABLE_JIT:
-        burst = computed_burst(layout, steps)
+        burst = computed_burst(layout)
     else:
-        burst = emitted_burst(layout, steps, width, intrinsic)
+        burst = emitted_burst(layout, width, intrinsic)
     play = word_player(burst, width, bool)
-    play.__qualname__ = "_".join(map(str, ("sieve", *astuple(layout), width, steps)))  # its file
+    play.__qualname__ = "_".join(map(str, ("sieve", *astuple(layout), width)))  # its file
     return kernel(play)

@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 
 from beggar.kernels.arrays import Cards, Packed
-from beggar.kernels.sieve.burst import burst
+from beggar.kernels.sieve.burst import STEPS, burst
 from beggar.kernels.sieve.hands import (
     BURSTS_TO_SHIFT,
     LEADER_WORDS,
@@ -49,7 +49,7 @@ def surviving_deals(task: Sifting, survivors: Packed) -> Cards:
     return dealt(task.pools, words, bits, bursts)
 
 
-def computed_burst(layout: Layout, steps: int) -> Callable[..., None]:
+def computed_burst(layout: Layout, steps: int = STEPS) -> Callable[..., None]:
     def play(
         state: Packed, leaders: Packed, word: int, others: Packed, hand: int, wait: int
     ) -> None:
@@ -65,7 +65,7 @@ def computed_burst(layout: Layout, steps: int) -> Callable[..., None]:
     return play
 
 
-def emitted_burst(layout: Layout, steps: int, width: int, intrinsic: Any) -> Any:
+def emitted_burst(layout: Layout, width: int, intrinsic: Any) -> Any:
     """Give the burst as an `intrinsic` of Numba or of numba-cuda."""
     other_words = layout.penalty_cards - layout.leader_cards + 1
 
@@ -91,7 +91,7 @@ def emitted_burst(layout: Layout, steps: int, width: int, intrinsic: Any) -> Any
         words: Any = EmittedFields(builder, row, other_words, 1, 1)
         other = [in_every_word(*each.parts) for each in words]
         patience = in_every_word(builder.trunc(wait, ir.IntType(32)))
-        burst(Games(layout, state.take), leaders, other, patience, steps)
+        burst(Games(layout, state.take), leaders, other, patience, STEPS)
 
     def typed(
         _: Any, state: Any, leaders: Any, word: Any, others: Any, hand: Any, wait: Any

@@ -1,0 +1,90 @@
+"""The strategy around the sieve: when it is chosen, its bar, and what it keeps."""
+
+from functools import partial
+
+import pytest
+
+from beggar import BeggarError, Quest, search
+from beggar.game.rules import STANDARD, get_rules
+from beggar.strategies.base import Task
+from beggar.strategies.seating.seat import Seat
+from beggar.strategies.sieve import Sieve, rarity_after
+
+hunt = partial(search, "longest", seed=1, keep=5)
+
+
+@pytest.mark.parametrize(
+    ("given", "strategy"),
+    [
+        ({}, "sieve"),
+        ({"rules": "kingplayer"}, "sieve"),
+        ({"rules": "bataille"}, "sieve"),
+        ({"one_in": 128}, "both-ways"),
+        ({"deck": "J=2,Q=2,K=2,-=14"}, "backward"),
+        ({"rules": "lead=payer"}, "random"),
+    ],
+)
+def test_it_is_the_default_where_it_wins(given, strategy):
+    result = hunt(games=1, **given)
+    assert result.quest.strategy == strategy
+    assert result.best
+
+
+def test_seat_hunts_with_it_unless_one_in_is_given():
+    quest = Quest("longest", STANDARD, 3, "cards", 5, 1)
+    assert "patience" in Seat().start(quest)
+    assert "patience" not in Seat(one_in=128).start(quest)
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [({"players": 3}, "up to 2 players"), ({"deck": "J=4,A=4,-=9"}, "at least 10 ordinary")],
+)
+def test_what_it_does_not_take_is_refused(given, words):
+    with pytest.raises(BeggarError, match=words):
+        hunt(strategy="sieve", games=1, **given)
+
+
+def test_the_bar_rises_with_the_games_played():
+    games = 1, 4096, 2**20, 2**23, 2**33, 2**35, 2**38, 10**18
+    assert [rarity_after(n) for n in games] == [0, 0, 8, 11, 11, 13, 16, 16]
+
+
+@pytest.mark.parametrize(("task", "rarity"), [(1, 11), (2**12, 14)])
+def test_about_as_many_games_pass_as_the_trial_foretold(task, rarity):
+    quest, games = Quest("longest", STANDARD, 2, "cards", 5, 1), 2**23
+    reached, _ = Sieve().work(quest, Sieve().start(quest), task, games).overshoot
+    assert 0.5 < reached / (games >> rarity + 3) < 2
+
+
+@pytest.mark.parametrize(("name", "by"), [("standard", "cards"), ("kingplayer", "tricks")])
+def test_a_length_to_beat_loses_no_longer_find(name, by):
+    quest = Quest("longest", get_rules(name), 2, by, 100, 1)
+    work = partial(Sieve().work_through, quest, Sieve().start(quest), [Task(3, 2**21)])
+    [whole] = work()
+    to_beat = whole.candidates[5].length
+    [screened] = work(to_beat)
+    assert len(screened.candidates) < len(whole.candidates)
+    assert screened.candidates[:5] == whole.candidates[:5]
+
+
+def test_loops_among_the_survivors_are_kept():
+    result = hunt(deck="J=3,-=27", strategy="sieve", games=100_000)
+    assert result.loops
+    assert all(game.period for game in result.loops)
+
+
+def test_a_stored_hunt_is_told_of_the_sieve_and_can_move_to_it(beggar, tmp_path, caplog):
+    def hunt(games, *options):
+        """Give the strategy, and whether the sieve was recommended."""
+        caplog.clear()
+        line = "search", "longest", "--store", tmp_path / "hunt.db", "--json", "--games", games
+        return beggar(*line, *options).json["strategy"], "--strategy sieve" in caplog.text
+
+    caplog.set_level("INFO", "beggar")
+    assert hunt(1000, "--strategy", "both-ways") == ("both-ways", False)
+    assert hunt(2000) == ("both-ways", True)
+    assert hunt(3000, "--strategy", "sieve") == ("sieve", False)
+    assert hunt(4000) == ("sieve", False)
+    runs = beggar("store", "list", tmp_path / "hunt.db", "--json").json["runs"]
+    assert [run["games"] for run in runs] == [2000, 4000]
