@@ -36,8 +36,8 @@ def main():
 
     from beggar.game.rules import STANDARD
     from beggar.kernels.rules import kernel_rules
-    from beggar.kernels.sieve import layout
     from beggar.kernels.sieve import cpu as sieve
+    from beggar.kernels.sieve import layout
     from beggar.kernels.vector import any_players, cpu, emitted, two_players
 
     array = "uint32[:, ::1]"
