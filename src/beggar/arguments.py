@@ -12,6 +12,7 @@ Stop = Callable[[], bool]
 """A long job asks this often, and ends once it says yes."""
 
 MAX_GAMES = 10**18
+MAX_NAME = 80
 _POWERS = {"": 0, "k": 3, "m": 6, "g": 9, "b": 9, "t": 12}
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -73,6 +74,17 @@ def get_choice(value: object, choices: Collection[str], refusal: str) -> str:
     if name not in choices:
         raise BeggarError(f"{refusal} {quoted(value)}: choose {', '.join(choices)}")
     return name
+
+
+def get_name(value: object, what: str) -> str | None:
+    """Read a name that is to be stored and shown, if there is one."""
+    if value is None:
+        return None
+    if not (isinstance(value, str) and value.isprintable() and 0 < len(value.strip()) <= MAX_NAME):
+        raise BeggarError(
+            f"{what} is a name: give one line of 1 to {MAX_NAME} characters, not {quoted(value)}"
+        )
+    return value.strip()
 
 
 def never() -> bool:

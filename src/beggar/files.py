@@ -12,6 +12,8 @@ from pathlib import Path
 
 from beggar.errors import BeggarError, quoted
 
+LOCK = ".lock"
+"""A store's lock is the file of its name and this."""
 _SQLITE_MARK = b"SQLite format 3\0"
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
@@ -46,6 +48,9 @@ def check_writable(path: Path) -> None:
     try:
         if not path.parent.is_dir():
             raise BeggarError(f"the folder of {name} does not exist: create it first")
+        # To replace a lock would let a second run into its store, which may not have a file yet.
+        if os.path.realpath(path).lower().endswith(LOCK) and not is_database(path):
+            raise BeggarError(f"{name} could be the lock of a store: do not end a name in {LOCK}")
         with suppress(FileNotFoundError):
             mode = path.stat().st_mode
             if not stat.S_ISREG(mode):
@@ -72,11 +77,22 @@ def replacing(target: Path, draft: Path) -> Iterator[None]:
         yield
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
+        with suppress(OSError):  # The target may be new, or on a mount whose modes are fixed.
             shutil.copymode(target, draft)
         draft.replace(target)
+        _sync_folder(target.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut, where the system can: Windows opens no folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_file(path: Path, content: bytes | str) -> None:

@@ -121,3 +121,36 @@ def test_a_terminal_gets_a_bar_in_colour_unless_asked(no_color):
     assert b"Playing" in shown and b"100%" in shown
     assert bool(re.search(rb"\x1b\[3[0-9][0-9;]*m", shown)) == (not no_color)
     assert out.startswith(b"{") and b"\x1b" not in out
+
+
+@pytest.mark.parametrize("command", ["records", "--help", "store", "play --seed 1"])
+def test_a_closed_pipe_has_its_own_exit_code(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*BEGGAR, *command.split()], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_is_cut_short_is_an_error(tmp_path, unbuffered):
+    script = 'ulimit -f 1; beggar play --seed 1 --transcript > "$OUT"; echo $?'
+    out, err = bash(script, OUT=str(tmp_path / "out"), PYTHONUNBUFFERED=unbuffered)
+    assert out == "2\n" and "too large" in err and err.count("\n") == 1
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no /dev/full")
+def test_a_full_stderr_costs_neither_the_result_nor_the_exit_code():
+    out, _ = bash("beggar play J-/---- 2>/dev/full; echo $?; beggar play Z 2>/dev/full; echo $?")
+    assert "9 cards" in out and out.endswith("\n0\n2\n")
+
+
+def test_one_ctrl_d_ends_what_is_typed():
+    import pty
+
+    ours, theirs = pty.openpty()
+    os.write(ours, b"J-/---- 9 3\n\x04")
+    done = subprocess.run([*BEGGAR, "verify", "-"], stdin=theirs, capture_output=True, timeout=60)
+    os.close(ours)
+    os.close(theirs)
+    assert b"1 claim, 0 failed" in done.stdout

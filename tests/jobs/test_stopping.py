@@ -1,5 +1,7 @@
 """A stop waits for nothing that takes long. No test here is timed: the slow work never ends."""
 
+import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -7,10 +9,10 @@ from dataclasses import dataclass
 import pytest
 
 from beggar import Candidate, Harvest, Strategy, play, search, shuffled
+from beggar.abandoning import Abandoned, check_abandoned
 from beggar.backends import threads
-from beggar.kernels.abandoning import Abandoned, check_abandoned
 from beggar.kernels.jit import kernel
-from beggar.results import ranking
+from beggar.results import replays
 from beggar.results import store as stores
 
 PATIENCE = 60
@@ -61,7 +63,7 @@ def endless(monkeypatch):
 @pytest.mark.parametrize(
     ("owner", "slow", "calls", "games"),
     [(OneATask, "start", 0, 0), (OneATask, "work", 3, 3), (OneATask, "learn", 3, 3),
-     (ranking, "_played", 3, 3)],
+     (replays, "_played", 3, 3)],
 )  # fmt: skip
 def test_a_stop_gives_a_result_that_repeats(monkeypatch, endless, owner, slow, calls, games):
     quick = iter([getattr(owner, slow)] * calls)
@@ -110,5 +112,17 @@ def test_abandoned_work_leaves_the_compiler():
 
 
 def test_the_workers_fit_the_cores(monkeypatch):
-    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
+    monkeypatch.setattr("beggar.backends.threads.all_cores", lambda: 3)
     assert [threads.get_workers(asked) for asked in (None, 2, 48)] == [3, 2, 3]
+
+
+def test_threads_are_not_counted_as_processes(monkeypatch):
+    """Without semaphores there can be no more processes, and on Windows only 61."""
+    program = "from beggar.backends.threads import all_cores; print(all_cores())"
+    lacking = "import _multiprocessing as m; m.SemLock = lambda *_, **k: open('/no/such/file'); "
+    done = subprocess.run([sys.executable, "-c", lacking + program], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == (f"{threads.all_cores()}\n", "")
+    with monkeypatch.context() as windows:
+        windows.setattr("sys.platform", "win32")
+        windows.setattr("os.cpu_count", lambda: 128)
+        assert threads.get_workers(None) == 128

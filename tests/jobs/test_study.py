@@ -11,7 +11,11 @@ def test_the_whole_study_in_small(beggar, tmp_path):
     run = beggar("study", tmp_path / "out", "--games", 2000, "--seed", 1, "--json")
     result = run.json
     assert (run.code, result["complete"], result["rules"]) == (0, True, "kingplayer")
-    assert sorted(result["files"]) == sorted(os.listdir(tmp_path / "out"))
+    assert (
+        sorted(result["files"])
+        == sorted(os.listdir(tmp_path / "out"))
+        == sorted(study.file_names())
+    )
     graphs = [name for name in result["files"] if name.endswith(".png")]
     assert len(graphs) == 13
     assert all(name.replace(".png", ".csv") in result["files"] for name in graphs)
@@ -64,3 +68,13 @@ def test_bad_input_leaves_nothing_behind(beggar, tmp_path, monkeypatch, argument
     (tmp_path / "file").touch()
     assert beggar("study", *arguments).refused(message)
     assert os.listdir() == ["file"]
+
+
+@pytest.mark.parametrize("name", ["index.html", "evolved-longest.json"])
+@pytest.mark.parametrize(("mode", "word"), [(0o444, "write-protected"), (0o644, "the store")])
+def test_a_file_that_must_stay_is_refused_before_any_work(beggar, tmp_path, name, mode, word):
+    kept = tmp_path / name
+    kept.write_bytes(b"SQLite format 3\0")
+    kept.chmod(mode)
+    assert beggar("study", tmp_path, "--games", 100).refused(word, name)
+    assert (os.listdir(tmp_path), kept.read_bytes()) == ([name], b"SQLite format 3\0")

@@ -248,3 +248,7 @@ def test_a_game_beyond_the_limit_gets_its_result_but_no_page(beggar, tmp_path, m
     assert all(words in run.err for words in ("8,344 cards", "8,343 at most", ".png"))
     assert not list(tmp_path.iterdir())
     assert play(RECORD)._repr_html_() is None
+
+
+def test_a_notebook_that_strips_the_frame_still_shows_the_result():
+    assert "Player 2 wins after 8,344 cards" in play(RECORD)._repr_html_().partition("<iframe")[0]

@@ -123,8 +123,8 @@ def test_a_full_disk_leaves_the_last_save(beggar, store):
 
     with start(*QUICK[:-2], "--games", "3M", "--store", store, preexec_fn=fill_disk) as process:
         out, err = process.communicate()
-    assert (process.returncode, out, err.count("\n")) == (2, "", 1)
-    assert "full disk" in err
+    assert process.returncode == 2 and "Found:" in out
+    assert "full disk" in err.splitlines()[-1] and "Traceback" not in err
     assert store.read_bytes() == before
 
 
@@ -154,13 +154,12 @@ def test_an_unusable_file_is_left_as_it_was(beggar, store, spoil, word):
 
 
 @pytest.mark.parametrize(
-    "change", ["--seed 2", "--rules kingplayer", "--players 3", "--strategy random", "--by tricks"]
+    "change", ["--seed 2", "--rules kingplayer", "--players 3", "--keep 6", "--by tricks"]
 )
 def test_another_search_is_refused(beggar, store, change):
     before = store.read_bytes()
-    assert beggar(
-        *QUICK[:2], *QUICK[4:] if "keep" in change else QUICK[2:], *change.split(), "--store", store
-    ).refused("another search", "--seed 1")
+    line = QUICK[:2] if "keep" in change else QUICK
+    assert beggar(*line, *change.split(), "--store", store).refused("another search", "--seed 1")
     assert store.read_bytes() == before
 
 
@@ -304,7 +303,7 @@ def test_a_list_fits_a_screen(beggar, tmp_path):
     best = max((result.best for result in results), key=lambda game: game.cards)
     assert len(listed.splitlines()) < 24
     assert re.search(r"10,000 in .*, over 5 runs", listed)
-    assert "with all runs going at once" in listed
+    assert re.search("To pass it .* recent runs? going", listed)
     assert re.search(rf"Deal .*\n{best.deal}", listed)
     assert re.search(rf"New best on .*\n\d{{4}}-\d\d-\d\d \d\d:\d\d +{best.cards:,}", listed)
     assert (tmp_path / "all.png").stat().st_size

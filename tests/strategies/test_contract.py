@@ -1,7 +1,8 @@
 """The contract that every strategy keeps, a user's own included."""
 
 import pickle
-from dataclasses import dataclass
+import shutil
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import pytest
@@ -10,6 +11,8 @@ from beggar import BeggarError, Candidate, Harvest, Strategy, play, search, shuf
 from beggar.game.backward import identity
 from beggar.game.goals import length_of
 from beggar.game.rules import get_rules
+from beggar.results.runs import sort_key
+from beggar.results.store import Store
 from beggar.strategies.registry import OPTIONS, STRATEGIES, load
 
 
@@ -38,9 +41,10 @@ TABLES = {
     "kingplayer tricks": {"deck": "J=2,Q=2,-=8", "rules": "kingplayer", "by": "tricks"},
     "three": {"deck": "J=3,Q=1,-=11", "players": 3},
 }
+KINDS = {name: load(name) for name in STRATEGIES} | {"one-by-one": OneByOne}
 CASES = [
     pytest.param(name, goal, table, id=f"{name}-{goal}-{table}")
-    for name, kind in ({name: load(name) for name in STRATEGIES} | {"one-by-one": OneByOne}).items()
+    for name, kind in KINDS.items()
     for goal in kind.goals
     for table in TABLES
 ]
@@ -85,6 +89,45 @@ class TestContract:
         run(name, goal, table, store=store, seed=None, stop=lambda: True)
         assert run(name, goal, table, store=store, seed=None, workers=1) == whole(name, goal, table)
 
+    def test_a_best_that_was_shown_stays_in_the_store(self, name, goal, table, tmp_path):
+        store, shown = tmp_path / "hunt.db", []
+        for share in (64, 16):
+            games = budget(name, table) // share + 1
+            shown += run(name, goal, table, store=store, games=games, keep=2000).finds[:1]
+        run(name, goal, table, store=store, games=3 * games, keep=2000)
+        [held] = Store.for_reading(store).runs()
+        for best in shown:
+            kept = [
+                find
+                for find in (*held.finds, *held.aside)
+                if identity(find.game) == identity(best.game)
+                and sort_key(held.quest, find) <= sort_key(held.quest, best)
+            ]
+            assert kept
+            if kept[0] in held.aside:
+                assert kept[0] in run(name, goal, table, games=kept[0].games, keep=2000).finds
+
+    def test_no_finished_task_is_played_again(self, name, goal, table, tmp_path, monkeypatch):
+        """A copy of the store, taken within a round while it is in use, is what a kill leaves."""
+        store, left, kind = tmp_path / "hunt.db", tmp_path / "left.db", KINDS[name]
+        monkeypatch.setattr("beggar.jobs.runner.REPORT_EVERY", -1)
+        monkeypatch.setattr("beggar.results.saver.SAVE_EVERY", -1)
+        monkeypatch.setattr("beggar.results.saver._WORK_PER_SAVE", 0)
+        run(name, goal, table, store=store, stop=left.exists,
+            progress=lambda _: left.exists() or shutil.copy(store, left))  # fmt: skip
+        handed_out, work_through = [], kind.work_through
+
+        def noting(self, quest, state, tasks, to_beat=-1):
+            handed_out.extend(task.number for task in tasks)
+            return work_through(self, quest, state, tasks, to_beat)
+
+        monkeypatch.setattr(kind, "work_through", noting)
+        [killed] = Store.for_reading(left).held
+        assert killed.checkpoint().task == 1 or killed.run.finished
+        resumed = run(name, goal, table, store=left)
+        assert 0 not in handed_out
+        assert resumed == whole(name, goal, table)
+
     def test_a_find_comes_again_after_its_games(self, name, goal, table):
         find = whole(name, goal, table).finds[0]
         assert find in run(name, goal, table, games=find.games).finds
@@ -125,6 +168,29 @@ def test_tuples_and_integer_keys_resume(tmp_path):
     hunt = partial(search, "longest", strategy=Counting(), seed=1, keep=3)
     hunt(games=100, store=tmp_path / "hunt.db")
     assert hunt(games=200, store=tmp_path / "hunt.db") == hunt(games=200)
+
+
+@dataclass(frozen=True)
+class Learning(OneByOne):
+    round_tasks = 4
+    storable: bool = True
+
+    def work(self, quest, state, task, games):
+        harvest = super().work(quest, state, task + state.get("skip", 0), games)
+        first = harvest.candidates[0]
+        return replace(harvest, lesson=[first.length] if self.storable else first)
+
+    def learn(self, quest, state, lessons):
+        return {"skip": sum(each[0] if self.storable else each.length for each in lessons)}
+
+
+@pytest.mark.parametrize(("storable", "resumes_at"), [(True, 6), (False, 4)])
+def test_only_a_lesson_that_cannot_be_stored_redoes_its_round(tmp_path, storable, resumes_at):
+    hunt = partial(search, "longest", strategy=Learning(storable), seed=1, keep=3)
+    store = tmp_path / "hunt.db"
+    hunt(games=300, store=store)
+    assert Store.for_reading(store).held[0].checkpoint().task == resumes_at
+    assert hunt(games=500, store=store) == hunt(games=500)
 
 
 @dataclass(frozen=True)

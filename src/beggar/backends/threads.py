@@ -1,16 +1,20 @@
 """Running tasks on this machine. The kernels release the GIL, so threads use every core."""
 
+import os
+import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, wait
-from itertools import islice
+from itertools import islice, takewhile
 from queue import SimpleQueue
 from typing import Any
 
+from beggar.abandoning import abandoned_when
 from beggar.arguments import Stop, get_count
 from beggar.backends.base import Merge, Result
-from beggar.kernels.abandoning import abandon_when, check_abandoned
+from beggar.kernels.abandoning import check_abandoned
 
 MAX_WORKERS = 1024
 POLL = 0.05
@@ -20,7 +24,11 @@ _AHEAD = 4
 
 def all_cores() -> int:
     """Count the cores that this process may use, within its container's quota."""
-    from joblib import cpu_count
+    # joblib counts for processes: at most 61 on Windows, and 1 where there are no semaphores.
+    if sys.platform == "win32":
+        return os.cpu_count() or 1
+    with warnings.catch_warnings(action="ignore"):  # that it will "operate in serial mode"
+        from joblib.externals.loky import cpu_count
 
     return int(cpu_count())
 
@@ -53,12 +61,12 @@ class Background:
             self._calls.put(None)
 
     def _serve(self) -> None:
-        abandon_when(self._closed)
         for future, work, arguments in iter(self._calls.get, None):
             if future.set_running_or_notify_cancel():
                 try:
-                    check_abandoned()
-                    future.set_result(work(*arguments))
+                    with abandoned_when(self._closed.is_set):
+                        check_abandoned()
+                        future.set_result(work(*arguments))
                 except BaseException as error:
                     future.set_exception(error)
 
@@ -89,6 +97,8 @@ class Threads:
                     under_way.extend(islice(futures, 1))
                     self._has_given = True
                     yield under_way.popleft().result()
+            for finished in list(takewhile(Future.done, under_way)):
+                yield finished.result()
         finally:
             for future in under_way:
                 future.cancel()

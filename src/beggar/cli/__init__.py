@@ -2,16 +2,17 @@
 
 import gc
 import importlib
-import io
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import click
 
 from beggar._version import __version__
-from beggar.cli import signals
+from beggar.cli import signals, streams
 from beggar.errors import BeggarError, printable
 
 COMMANDS = (
@@ -28,7 +29,27 @@ COMMANDS = (
 """Each is the `command` of the module of the same name, which must be quick to import."""
 
 
+class _ReaderLeft(Exception):
+    """This carries a broken pipe past click, which would turn it into exit code 1."""
+
+
+@contextmanager
+def _noting_broken_pipe() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise _ReaderLeft from None
+
+
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _noting_broken_pipe():  # This prints --help and --version.
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _noting_broken_pipe():
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -73,9 +94,8 @@ def run(arguments: Sequence[str]) -> int:
     try:
         code = cli.main(list(arguments), prog_name="beggar", standalone_mode=False)
         sys.stdout.flush()
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        return 0
+    except click.exceptions.NoArgsIsHelpError:
+        return run([*(word for word in arguments if word != "--"), "--help"])
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else "beggar"
         return _fail(f"{error.format_message()} See '{path} --help'.")
@@ -83,12 +103,7 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(str(error))
     except (click.Abort, KeyboardInterrupt):
         return 130
-    except SystemExit as error:
-        # click ends this way, with code 1, when the reader of a pipe has gone.
-        if not isinstance(error.__context__, BrokenPipeError):
-            raise
-        return _stop_writing(141)
-    except BrokenPipeError:
+    except (_ReaderLeft, BrokenPipeError):
         return _stop_writing(141)
     except OSError as error:
         return _stop_writing(_fail(f"{error}: check the disk and the file's permissions"))
@@ -108,16 +123,14 @@ def _stop_writing(code: int) -> int:
 
 
 def main() -> None:
-    # Python has None for a stream that the shell closed.
-    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    streams.prepare_stderr()
     if sys.stdout is None:
         sys.exit(_fail("standard output is closed: send it to a file or to /dev/null"))
     # The library logs what a user should hear while waiting, such as that kernels are compiling.
     messages = logging.getLogger("beggar")
     messages.setLevel(logging.INFO)
     messages.addHandler(_Once())
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    streams.prepare_stdout()
     code = run(sys.argv[1:])
     if signals.signalled.is_set():
         # An orderly exit would wait for abandoned work to leave the compiler. `run` has flushed.

@@ -74,6 +74,9 @@ def _loops(result: Distribution) -> str:
     for cycle, games in result.cycles.items():
         lines += ["", f"Cycle {cycle}, entered by {counted(len(games), 'deal')}"]
         lines += [f"{render.outcome(game)}  {game.deal}" for game in games]
+    if undecided := [game for game in result.infinite if game.is_undecided]:
+        lines += ["", "Counted among the loops, without proof"]
+        lines += [f"{render.outcome(game)}  {game.deal}" for game in undecided]
     return "\n".join(lines)
 
 

@@ -75,7 +75,7 @@ class Report:
             }
         return {
             "Winner": self.names[game.winner - 1] if self.names and game.winner else "",
-            "Hands": "".join(f"{n}: {hand}" for n, hand in enumerate(game.hands, 1) if hand),
+            "Hands": " ".join(f"{n}: {hand}" for n, hand in enumerate(game.hands, 1) if hand),
             "Pile": game.pile,
         }
 

@@ -126,6 +126,8 @@ store = click.option(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Keep the progress in an SQLite file; the same command resumes.",
 )
+machine = click.option("--machine", metavar="NAME", help="Note in the store where this run plays.")
+finder = click.option("--finder", metavar="NAME", help="Note in the store whom to credit.")
 workers = click.option("--workers", type=int, metavar="N", help="Threads.  [default: all cores]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 plot = click.option(

@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 
 from beggar.cli import render
@@ -13,12 +13,11 @@ HEARTBEAT = 60.0
 
 
 def log(text: str) -> None:
-    """Write one dated line, unless stderr is a terminal. A log that fails is no reason to stop."""
+    """Write one dated line, unless stderr is a terminal."""
     if not sys.stderr.isatty():
         date = datetime.now().astimezone().isoformat(timespec="seconds")
         line = "; ".join(" ".join(part.split()) for part in text.splitlines())
-        with suppress(OSError):
-            render.note(f"{date} {line}")
+        render.note(f"{date} {line}")
 
 
 @contextmanager

@@ -57,6 +57,8 @@ def outcome(game: Game) -> str:
     """Say in one line how a game goes."""
     if game.period and game.lead_in:
         return f"never ends: lead-in {length(game.lead_in)}; period {length(game.period)}"
+    if game.is_undecided:
+        return f"undecided: no end, and no proof of a loop, in {length(game)}"
     return f"{length(game)}; player {game.winner} wins"
 
 

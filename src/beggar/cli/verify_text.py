@@ -6,6 +6,7 @@ from beggar.formats.notation import deck_mismatch
 from beggar.formats.wording import counted
 from beggar.game.deal import Deal
 from beggar.game.engine import Game
+from beggar.game.long_games import MAX_PLAYED
 from beggar.game.rules import STANDARD
 from beggar.game.standing import standing_of
 from beggar.jobs.verify.checking import LONG_GAME, Checked, uva_answer
@@ -46,8 +47,11 @@ def _table(results: list[Checked]) -> str:
     rows = []
     for row, table, cards, tricks, winner, game, ok in results:
         verdict = "FAILED" if not ok else "ok" if row.claim.is_made else "none"
+        outcome: int | str = winner or "loop"
+        if game and game.is_undecided:
+            outcome, verdict = "undecided", "unchecked" if row.claim.is_made else verdict
         last = uva_answer(game) if uva and game else verdict
-        rows.append([str(row.line), row.deal, cards, tricks, winner or "loop", last])
+        rows.append([str(row.line), row.deal, cards, tricks, outcome, last])
         rows[-1] += [str(table.rules)] * rules
     titles = ["line", "deal", "cards", "tricks", "winner", "UVa" if uva else "claim"]
     return render.table(titles + ["rules"] * rules, rows)
@@ -122,6 +126,11 @@ def _totals(verified: Verification) -> list[str]:
     ]
     if verified.unchecked:
         lines.append(_unchecked(verified))
+    if verified.undecided:
+        lines.append(
+            f"{counted(verified.undecided, 'game')} UNDECIDED at the limit of {MAX_PLAYED:,} "
+            "cards: beggar play --limit goes further."
+        )
     if verified.checked > SHOWN and (longest := verified.longest):
         lines.append(
             f"{counted(verified.loops, 'loop')}. The longest finished game is on line "

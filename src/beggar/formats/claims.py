@@ -136,6 +136,8 @@ def _read(field: str, cell: str) -> dict[str, object]:
         negated, loop_word, answer = status.groups()
         denied = bool(negated) or not _YES.get(answer, True)
         return {"status": "loop" if bool(loop_word) != denied else "finished"}
+    if field == "status" and text == "undecided":  # as an export has it, which claims nothing
+        return {}
     if field in ("status", "loop"):
         raise BeggarError(f"the status {quoted(cell)} is unknown: write finished or loop")
     if field in ("winner", "leader"):

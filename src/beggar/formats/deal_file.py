@@ -26,13 +26,18 @@ def read_lines(source: str) -> Iterator[str]:
     if source == "-" and (sys.stdin is None or sys.stdin.closed):
         raise BeggarError("standard input is closed: name a file")
     try:
-        raw = sys.stdin.buffer if source == "-" else io.FileIO(source)
-        data = io.BufferedReader(raw, _SAMPLE)  # type: ignore[type-var]
-        with io.TextIOWrapper(data, _encoding(data.peek(), name), "replace") as file:
-            while line := file.readline(MAX_JSON + 1):
-                if len(line) > MAX_JSON:
-                    raise BeggarError(f"{name} has a line over {MAX_JSON:,} characters: split it")
-                yield line.strip("\n\ufeff")
+        given = sys.stdin.buffer if source == "-" else open(source, "rb")  # noqa: SIM115
+        with io.BufferedReader(given, _SAMPLE) as data:  # type: ignore[type-var]
+            sample = data.peek()
+            # A short sample is all there is, and a terminal would wait for a second Ctrl-D.
+            whole_or_rest = data if len(sample) == _SAMPLE else io.BytesIO(sample)
+            with io.TextIOWrapper(whole_or_rest, _encoding(sample, name), "replace") as file:
+                while line := file.readline(MAX_JSON + 1):
+                    if len(line) > MAX_JSON:
+                        raise BeggarError(
+                            f"{name} has a line over {MAX_JSON:,} characters: split it"
+                        )
+                    yield line.strip("\n\ufeff")
     except FileNotFoundError:
         raise BeggarError(f"there is no file {name}: check the name") from None
     except OSError as error:

@@ -2,14 +2,18 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
+from beggar.errors import BeggarError
 from beggar.formats.pack import real_cards
 from beggar.formats.players import names_for
 from beggar.formats.wording import counted
-from beggar.game.engine import Event, Game, Position, Trick, play_trick
+from beggar.game.engine import Event, Game, Position, Trick, tricks_from
 from beggar.game.rules import PENALTY
 from beggar.game.told_apart import period_told_apart
+
+MAX_CARDS_TOLD = 2_000_000
 
 
 class Step(NamedTuple):
@@ -25,13 +29,22 @@ class Step(NamedTuple):
     """These real cards moved: the one played, or the pile as it goes under the hand."""
 
 
+def check_tellable(game: Game) -> None:
+    """Refuse a game whose every card or trick would fill the memory."""
+    if game.cards > MAX_CARDS_TOLD:
+        raise BeggarError(
+            f"this game plays {game.cards:,} cards, and a transcript, trace or table takes "
+            f"{MAX_CARDS_TOLD:,} at most: draw it as a .png instead"
+        )
+
+
 def _watched_tricks(game: Game) -> Iterator[tuple[Trick, list[Event]]]:
-    position = Position(game.deal.hands)
-    for _ in range(game.tricks):
-        events: list[Event] = []
-        trick = play_trick(position, game.rules, events.append)
-        yield trick, events
-        position = trick.after
+    check_tellable(game)
+    events: list[Event] = []
+    tricks = tricks_from(Position(game.deal.hands), game.rules, events.append, "Going through")
+    for trick in islice(tricks, game.tricks):
+        yield trick, events.copy()
+        events.clear()
 
 
 def pickup_order(size: int, game: Game) -> list[int]:
@@ -100,7 +113,8 @@ def ending(game: Game, names: Sequence[str]) -> str:
     """Say who wins, or why nobody does."""
     if game.winner:
         return f"{names[game.winner - 1]} wins after {counted(game.cards, 'card')}."
-    assert game.period and game.lead_in
+    if not (game.period and game.lead_in):
+        return f"The game is undecided after {counted(game.cards, 'card')}."
     return (
         f"The game never ends. Its cycle starts at trick {game.lead_in.tricks + 1:,}, card "
         f"{game.lead_in.cards + 1:,}, and brings the same pattern of ranks back every "

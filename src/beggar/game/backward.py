@@ -6,8 +6,8 @@ that is exactly one trick, the rules fix who played each card, apart from player
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
+from beggar.errors import BeggarError
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Position, tricks_from
 from beggar.game.limits import Limits
@@ -71,8 +71,11 @@ def ancestors(
 ) -> Iterator[Deal]:
     """Give these positions and all that lead to any of them, once each, the nearest first."""
     # Any other position has one successor, so only the given ones can come up twice.
-    given = dict.fromkeys(positions)
-    yield from given
+    given: dict[Deal, None] = {}
+    for position in positions:  # one by one, since the caller may not want all of a long cycle
+        if position not in given:
+            given[position] = None
+            yield position
     queue = deque(given)
     while queue:
         for earlier in predecessors(queue.popleft(), rules, players=players):
@@ -81,29 +84,33 @@ def ancestors(
                 queue.append(earlier)
 
 
-def cycle_positions(game: Game) -> list[Deal]:
+def cycle_positions(game: Game) -> Iterator[Deal]:
     """Give the positions on a looping game's cycle, up to seat, in the order of play."""
-    positions = [game.last_position]
-    for trick in tricks_from(Position(game.last_position.hands), game.rules):
-        if (position := trick.after.as_deal()) == positions[0]:
-            break
-        positions.append(position)
-    return positions
+    start = game.last_position
+    yield start
+    for trick in tricks_from(Position(start.hands), game.rules, doing="Going round the cycle of"):
+        if (position := trick.after.as_deal()) == start:
+            return
+        yield position
 
 
-@lru_cache(maxsize=8192)  # a long cycle takes a moment, and each find is asked about often
 def identity(game: Game) -> Deal:
     """Give a position that all games which merge with this one share, and no other game has.
 
     For a finished game it is the start of the last trick. For a loop it is the least position on
-    the cycle, whatever the entry point or seat.
+    the cycle, whatever the entry point or seat. Of an undecided game it is only where play stopped.
     """
-    return min(cycle_positions(game)) if game.period else game.last_position
+    return game.least_position or game.last_position
 
 
 def merging_positions(game: Game, *, players: int | None = None) -> Iterator[Deal]:
     """Give every position whose game merges with this one, or leads into its cycle."""
     LIMITS.check("playing backwards", game.rules)
+    if game.is_undecided:
+        raise BeggarError(
+            f"that game is undecided after {game.cards:,} cards, so it has no end or cycle to "
+            "play backwards from: choose another"
+        )
     ends = cycle_positions(game) if game.period else [game.last_position]
     return ancestors(ends, game.rules, players=players or game.deal.players)
 

@@ -7,11 +7,13 @@ paid in full, the creditor takes the pile and leads: that is one trick. The last
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from beggar.errors import BeggarError
 from beggar.game.deal import Deal
+from beggar.game.long_games import MAX_PLAYED, Progress
 from beggar.game.rules import PENALTY, RANKS, STANDARD, Rules
 
 
@@ -23,7 +25,10 @@ class Position(NamedTuple):
 
     def as_deal(self) -> Deal:
         """Give the same position up to seat: the leader first, without those who are out."""
-        return Deal(tuple(filter(None, self.hands[self.leader :] + self.hands[: self.leader])))
+        return Deal(self.hands_in_turn())
+
+    def hands_in_turn(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.hands[self.leader :] + self.hands[: self.leader]))
 
 
 class Event(NamedTuple):
@@ -103,10 +108,20 @@ def play_trick(
     return Trick(pile, Position(tuple(map("".join, hands)), seats[0]), None, last=True)
 
 
-def tricks_from(position: Position, rules: Rules) -> Iterator[Trick]:
-    """Give every trick from a position to the end of the game, which may never come."""
+def tricks_from(
+    position: Position,
+    rules: Rules,
+    watch: Callable[[Event], None] | None = None,
+    doing: str = "Playing",
+) -> Iterator[Trick]:
+    """Give every trick from a position to the end of the game, which may never come.
+
+    If that takes long, the log says what the caller is `doing`.
+    """
+    progress = Progress(doing, position.hands)
     while True:
-        trick = play_trick(position, rules)
+        trick = play_trick(position, rules, watch)
+        progress.add(len(trick.pile))
         yield trick
         if trick.last:
             return
@@ -122,14 +137,17 @@ class Length(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Game:
-    """A game is how a deal plays out. A loop counts up to the first position that comes back."""
+    """A game is how a deal plays out. A loop counts up to the first position that comes back.
+
+    An undecided game has neither a winner nor a period, and counts up to where play was given up.
+    """
 
     deal: Deal
     rules: Rules
     cards: int
     tricks: int
     winner: int | None
-    """Players count from 1. It is None in a loop."""
+    """Players count from 1. It is None unless the game is finished."""
     period: Length | None
     """This measures the cycle alone, with the seats fixed. It is None unless the game loops."""
     hands: tuple[str, ...]
@@ -138,10 +156,16 @@ class Game:
     """These cards of an unfinished last trick are left on the table."""
     last_position: Deal
     """The last trick starts here. In a loop, this is the position that comes back."""
+    least_position: Deal | None = field(default=None, compare=False)
+    """Of the positions on a loop's cycle, this is the first in dictionary order."""
 
     @property
-    def status(self) -> Literal["finished", "loop"]:
-        return "loop" if self.period else "finished"
+    def status(self) -> Literal["finished", "loop", "undecided"]:
+        return "loop" if self.period else "finished" if self.winner else "undecided"
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.status == "undecided"
 
     @property
     def lead_in(self) -> Length | None:
@@ -154,6 +178,8 @@ class Game:
         end = f"player {self.winner} wins after {self.cards:,} cards"
         if self.period:
             end = f"loops every {self.period.cards:,} cards"
+        elif self.is_undecided:
+            end = f"undecided after {self.cards:,} cards"
         return f"<Game {self.deal}: {self.rules}, {end}>"
 
     def _repr_html_(self) -> str | None:
@@ -179,45 +205,53 @@ def check_ranks(deal: Deal, rules: Rules) -> None:
             )
 
 
-def play(deal: Deal, rules: Rules = STANDARD) -> Game:
-    """Play a deal to its end, or until it is proved to loop."""
+def play(deal: Deal, rules: Rules = STANDARD, limit: int | None = None) -> Game:
+    """Play a deal to its end, until it is proved to loop, or until `limit` cards are played."""
     check_ranks(deal, rules)
+    limit = limit or MAX_PLAYED
     start = before = Position(deal.hands)
     cards = 0
-    # Brent's method: compare each position with one bookmark, moved at every power of two.
-    bookmark, marked = start, Length(0, 0)
+    # Nivasch's method: remember only the positions that are less than all that came after them.
+    # They are few, and the least position of a cycle is among them when it comes back.
+    lows: list[tuple[tuple[tuple[str, ...], int], int, int]] = []
     for tricks, trick in enumerate(tricks_from(start, rules), 1):
         cards += len(trick.pile)
         if trick.last:
             break
-        if trick.after == bookmark:
-            return _loop(deal, rules, Length(cards - marked.cards, tricks - marked.tricks))
-        if tricks & (tricks - 1) == 0:
-            bookmark, marked = trick.after, Length(cards, tricks)
+        now = trick.after.hands_in_turn(), trick.after.leader
+        while lows and lows[-1][0] > now:
+            lows.pop()
+        if lows and lows[-1][0] == now:
+            _, cards_then, tricks_then = lows[-1]
+            period = Length(cards - cards_then, tricks - tricks_then)
+            return _loop(deal, rules, period, trick.after.as_deal())
+        lows.append((now, cards, tricks))
         before = trick.after
+        if cards >= limit:
+            return Game(deal, rules, cards, tricks, None, None, before.hands, "", before.as_deal())
     hands, winner = trick.after
     pile = trick.pile if trick.taker is None else ""
     return Game(deal, rules, cards, tricks, winner + 1, None, hands, pile, before.as_deal())
 
 
-def _loop(deal: Deal, rules: Rules, period: Length) -> Game:
+def _loop(deal: Deal, rules: Rules, period: Length, least: Deal) -> Game:
     """Find the first return: two games, one period apart, meet where the cycle starts."""
-    behind = ahead = Position(deal.hands)
-    for _ in range(period.tricks):
-        ahead = play_trick(ahead, rules).after
+    behind = start = Position(deal.hands)
+    first, second = (tricks_from(start, rules, doing="Finding the lead-in of") for _ in range(2))
+    ahead = next(islice(second, period.tricks - 1, None)).after
     cards, tricks = period
     while behind != ahead:
-        trick = play_trick(behind, rules)
-        behind, ahead = trick.after, play_trick(ahead, rules).after
+        trick = next(first)
+        behind, ahead = trick.after, next(second).after
         cards, tricks = cards + len(trick.pile), tricks + 1
-    return Game(deal, rules, cards, tricks, None, period, behind.hands, "", behind.as_deal())
+    return Game(deal, rules, cards, tricks, None, period, behind.hands, "", behind.as_deal(), least)
 
 
-def replay(deal: Deal, rules: Rules, **claimed: object) -> Game:
-    """Play a deal that a fast path reported, and insist on what it said of it."""
-    game = play(deal, rules)
+def replay(deal: Deal, rules: Rules, limit: int | None = None, **claimed: object) -> Game:
+    """Play a deal that a fast path reported, and insist on what it said, if it is decided."""
+    game = play(deal, rules, limit)
     for name, value in claimed.items():
-        if getattr(game, name) != value:
+        if getattr(game, name) != value and not game.is_undecided:
             raise RuntimeError(
                 f"{deal} was reported with {name} {value}, but the reference engine gives "
                 f"{getattr(game, name)}"

@@ -6,10 +6,12 @@ their rank. Every lap moves them in the same way, so one lap is enough to count 
 
 import math
 from collections import deque
+from functools import lru_cache
 
-from beggar.game.engine import Event, Game, Length, Position, play_trick
+from beggar.game.engine import Event, Game, Length, Position, tricks_from
 
 
+@lru_cache(maxsize=1)  # a report asks more than once, and a lap can take long
 def period_told_apart(game: Game) -> Length | None:
     """Give the play until every single card is back in its place; None unless the game loops.
 
@@ -43,8 +45,9 @@ def _places_after_a_lap(game: Game, tricks: int) -> list[int]:
             hands[event.seat].extend(reversed(pile) if game.rules.last_card_first else pile)
             pile.clear()
 
+    lap = tricks_from(position, game.rules, follow, "Telling apart the cards of")
     for _ in range(tricks):
-        position = play_trick(position, game.rules, follow).after
+        next(lap)
     return [place for hand in hands for place in hand]
 
 

@@ -1,12 +1,18 @@
 """Playing a game backwards, to the deals that merge with it."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 
+from beggar.abandoning import Abandoned, abandoned_when
 from beggar.arguments import Stop, check_callbacks, get_count, never
 from beggar.game import backward, engine
+from beggar.game.deal import Deal
+from beggar.game.engine import Game, Position
+from beggar.game.long_games import QUICK_LIMIT
 from beggar.game.rules import Deck, Rules
-from beggar.jobs.naming import GameName
-from beggar.jobs.play import play
+from beggar.jobs.naming import GameName, named_game
 from beggar.results.ancestors import Ancestors
 
 
@@ -33,18 +39,46 @@ def ancestors(
     """
     limit = get_count(limit, "limit")
     check_callbacks(progress, stop)
-    game = play(game, rules, deck=deck)
-    players = len(game.deal.deck.hand_sizes(game.deal.players if players is None else players))
-    if one_trick:
-        positions = backward.predecessors(game.deal, game.rules, players=players)
-    else:
-        positions = backward.merging_positions(game, players=players)
-    found, searched = [], 0
-    while (position := next(positions, None)) and searched < limit and not stop():
-        if one_trick or position.is_dealt_to(players):
-            found.append(engine.play(position, game.rules))
-        searched += 1
-        if progress:
-            progress(searched)
+    entry, rules = named_game(game, rules, deck)
+    deal = entry.deal
+    players = len(deal.deck.hand_sizes(deal.players if players is None else players))
+    game = engine.play(deal, rules, QUICK_LIMIT)
+    found, searched, complete = [], 0, False
+    with suppress(Abandoned), abandoned_when(stop):
+        game = engine.play(deal, rules) if game.is_undecided else game
+        if game.is_undecided and not one_trick:
+            return Ancestors(game, [], 0, complete=False)
+        if one_trick:
+            positions = backward.predecessors(deal, rules, players=players)
+        else:
+            positions = backward.merging_positions(game, players=players)
+        cycle = set(islice(backward.cycle_positions(game), limit)) if game.period else set()
+        while (position := next(positions, None)) and searched < limit and not stop():
+            if one_trick:
+                found.append(engine.play(position, rules))
+            elif position.is_dealt_to(players):
+                found.append(_joining(position, game, cycle))
+            searched += 1
+            if progress:
+                progress(searched)
+        complete = position is None
     found.sort(key=lambda each: (-each.cards, each.deal.hands))
-    return Ancestors(game, found, searched, complete=position is None)
+    return Ancestors(game, found, searched, complete)
+
+
+def _joining(deal: Deal, game: Game, cycle: set[Deal]) -> Game:
+    """Play a deal that merges with a game. In a loop, the lead-in is all that is left to play."""
+    if not game.period:
+        return engine.play(deal, game.rules)
+    position, (cards, tricks) = Position(deal.hands), game.period
+    while position.as_deal() not in cycle:
+        trick = engine.play_trick(position, game.rules)
+        position, cards, tricks = trick.after, cards + len(trick.pile), tricks + 1
+    return replace(
+        game,
+        deal=deal,
+        cards=cards,
+        tricks=tricks,
+        hands=position.hands,
+        last_position=position.as_deal(),
+    )

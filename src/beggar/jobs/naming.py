@@ -15,6 +15,7 @@ from beggar.formats.notation import Entry, parse_entry
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length
 from beggar.game.goals import Goal
+from beggar.game.long_games import A_MOMENT
 from beggar.game.records import found_by
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 
@@ -53,7 +54,8 @@ def named_game(
 ) -> Named:
     """Find a game's deal, and the rules to play it by: those given, or else those saved with it.
 
-    Of several games it takes the best for the goal, or else the longest.
+    Of several games it takes the best for the goal, or else the longest. Only a moment is spent on
+    each, and one that outlasts that counts as a long loop.
     """
     given = get_rules(STANDARD if rules is None else rules, deck)
     found: Entry | Iterable[_Choice]
@@ -136,10 +138,10 @@ def _in_file(
 def _in_store(path: Path) -> Iterator[_Choice]:
     from beggar.results.store import Store  # loads NumPy
 
-    for run in Store.for_reading(path).runs():
-        for game, _, kind in run.finds:
+    for run in Store.for_reading(path).runs(limit=A_MOMENT):
+        for game, _, kind in (*run.finds, *run.aside, *run.undecided):
             length = game.period or Length(game.cards, game.tricks)
-            yield _Choice(str(game.deal), game.rules, bool(game.period), length, kind != "cycle")
+            yield _Choice(str(game.deal), game.rules, not game.winner, length, kind != "cycle")
 
 
 def _in_list(
@@ -152,7 +154,9 @@ def _in_list(
     rows = (
         item for item in read_list(Reading(lines, players, dealt, deck)) if isinstance(item, Row)
     )
-    for each in check_rows(rows, rules, None if deck == (rules or STANDARD).deck else deck):
+    for each in check_rows(
+        rows, rules, None if deck == (rules or STANDARD).deck else deck, A_MOMENT
+    ):
         period = each.game and each.game.period
         length = period or Length(each.cards, each.tricks)
-        yield _Choice(each.row.deal, each.table.rules, bool(period), length)
+        yield _Choice(each.row.deal, each.table.rules, not each.winner, length)

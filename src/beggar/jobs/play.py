@@ -53,7 +53,11 @@ def shuffled(seed: int, index: int = 0, *, deck: Deck | str = FULL_DECK, players
 
 
 def play(
-    deal: GameName, rules: Rules | str | None = None, *, deck: Deck | str | None = None
+    deal: GameName,
+    rules: Rules | str | None = None,
+    *,
+    deck: Deck | str | None = None,
+    limit: float | str | None = None,
 ) -> Game:
     """Play a deal with the reference engine, to its end or until it is proved to loop.
 
@@ -63,9 +67,11 @@ def play(
         rules: A `Rules`, or text such as ``"kingplayer"`` or ``"standard,lead=payer"``. By default
             those saved with the game, or else the standard ones.
         deck: Other cards than the rules' own.
+        limit: After this many cards, 50 million by default, the game's `status` is "undecided".
     """
+    limit = None if limit is None else get_count(limit, "limit")
     entry, rules = named_game(deal, rules, deck)
-    return engine.play(entry.deal, rules)
+    return engine.play(entry.deal, rules, limit)
 
 
 def period_told_apart(game: GameName) -> Length | None:

@@ -12,6 +12,7 @@ from beggar.arguments import get_count, whole_number
 from beggar.errors import BeggarError
 from beggar.game.deal import Deal
 from beggar.game.engine import check_ranks
+from beggar.game.long_games import MAX_PLAYED
 from beggar.game.rules import (
     FULL_DECK,
     MAX_CARDS,
@@ -28,7 +29,7 @@ from beggar.jobs.play import parse_deal
 from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, to_row
 from beggar.kernels.dealing.streams import Shuffled
-from beggar.kernels.outcomes import Outcomes, fill_in, new_outcomes
+from beggar.kernels.outcomes import LOOP, UNSETTLED, Outcomes, fill_in, new_outcomes
 
 _MOST_SHUFFLED_CARDS = 2**32
 """Each card takes a byte."""
@@ -58,6 +59,8 @@ def play_many(
     deck: Deck | str | None = None,
 ) -> Outcomes:
     """Play many deals on the fast kernels, giving arrays `cards`, `tricks` and `winner`.
+
+    The winner is 0 in a loop, and -1 in a game that is undecided after 50 million cards.
 
     Args:
         deals: An array with a row for each, one hand after another, and each card as the number of
@@ -124,6 +127,7 @@ def _play_rows(rows: Cards, sizes: tuple[int, ...], rules: Rules) -> Outcomes:
         chunk = np.array(rows[first : first + stride], np.uint8, order="C")
         played = batch.play_rows(chunk, sizes, replace(rules, deck=_covering_deck(chunk)))
         fill_in(outcomes, slice(first, first + stride), played)
+    outcomes.winner[(outcomes.winner == LOOP) & (outcomes.cards >= MAX_PLAYED)] = UNSETTLED
     return outcomes
 
 

@@ -1,35 +1,69 @@
 """Reading and merging stores."""
 
 import os
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 from beggar.errors import BeggarError
 from beggar.quest import Quest
+from beggar.results.aside import keeping_bests
 from beggar.results.combined import CombinedRuns
 from beggar.results.runs import Run
 from beggar.results.store import PATIENCE, Store
 from beggar.results.store_format import StoredRun
 
 
-def read_store(file: str | os.PathLike[str], most: int | None = None) -> CombinedRuns:
-    """Replay a store's finds. That takes time, so ask only for the `most` of each kind you need."""
-    return CombinedRuns(Store.for_reading(file).runs(most), most)
+class _Copy(NamedTuple):
+    """This is a run as one store has it."""
+
+    run: Run
+    stored: StoredRun
+    file: Path
+
+
+def read_stores(*files: str | os.PathLike[str], most: int | None = None) -> CombinedRuns:
+    """Give what a merge would. Replaying takes time, so ask only for the `most` finds you need."""
+    stores = list(map(Store.for_reading, files))
+    _check_comparable(stores)
+    copies = _furthest(stores, most)
+    return CombinedRuns([each.run for each in copies], most, [each.file for each in copies])
 
 
 def merge_stores(target: str | os.PathLike[str], *sources: str | os.PathLike[str]) -> CombinedRuns:
-    """Add the runs of `sources` to `target`. Of two copies of a run, the further one stays."""
+    """Add the runs of `sources` to `target`."""
     incoming = list(map(Store.for_reading, sources))
     _check_comparable(incoming)
     with Store.for_writing(target) as store:
         _check_comparable([store, *incoming])
-        furthest: dict[Quest, StoredRun] = {}
-        runs: dict[Quest, Run] = {}
-        for each in (store, *incoming):
-            for stored, run in zip(each.held, each.runs(), strict=True):
-                if run.quest not in runs or run.games > runs[run.quest].games:
-                    furthest[run.quest], runs[run.quest] = stored, run
-        if furthest:
-            store.save(*furthest.values(), patience=PATIENCE)
-    return CombinedRuns(list(runs.values()))
+        copies = _furthest([store, *incoming])
+        if copies:
+            rows = (StoredRun.of(each.run, each.stored.packed) for each in copies)
+            store.save(*rows, patience=PATIENCE)
+    return CombinedRuns([each.run for each in copies], files=[store.file] * len(copies))
+
+
+def _furthest(stores: list[Store], most: int | None = None) -> list[_Copy]:
+    """Of two copies of a run the further one stays, with the other's best and names if need be."""
+    furthest: dict[Quest, _Copy] = {}
+    for store in stores:
+        for stored, run in zip(store.held, store.runs(most), strict=True):
+            copy = _Copy(run, stored, store.file)
+            if other := furthest.get(run.quest):
+                copy, other = sorted((other, copy), key=_progress, reverse=True)
+                ahead, behind = copy.run, other.run
+                ahead = replace(
+                    keeping_bests(ahead, behind) if run.quest.is_search else ahead,
+                    machine=ahead.machine or behind.machine,
+                    finder=ahead.finder or behind.finder,
+                )
+                copy = copy._replace(run=ahead)
+            furthest[run.quest] = copy
+    return list(furthest.values())
+
+
+def _progress(copy: _Copy) -> tuple[int, int]:
+    return copy.run.games, -len(copy.run.undecided)
 
 
 def _check_comparable(stores: list[Store]) -> None:
@@ -37,5 +71,5 @@ def _check_comparable(stores: list[Store]) -> None:
     if not all(quest.compares_with(quests[0]) for quest in quests):
         raise BeggarError(
             "these stores differ in goal, rules, deck, players or ranking, so their finds do "
-            "not compare: merge only stores of one kind of search"
+            "not compare: give only stores of one kind of search"
         )

@@ -22,7 +22,7 @@ from beggar.game.shuffle import get_seed, shuffled
 from beggar.jobs.measure.sweep import sweep
 from beggar.jobs.search import search
 from beggar.page.replay import replay_page
-from beggar.page.study import study_page
+from beggar.page.study import GAMES, GRAPHS, study_page
 from beggar.results.distribution import Distribution
 from beggar.results.search_result import SearchResult
 from beggar.results.tables import range_row, to_csv
@@ -56,6 +56,7 @@ class Study:
     complete: bool = False
 
     def write(self, name: str, text: str) -> None:
+        check_output(self.folder / name)
         write_file(self.folder / name, text)
         self.files.append(name)
 
@@ -161,7 +162,15 @@ def _make_folder(folder: Path) -> None:
             f"cannot make the folder {quoted(folder, 200)}: {error.strerror}; "
             "name a folder inside one that you may write to"
         ) from None
-    check_output(folder / SUMMARY)
+    for name in file_names():
+        check_output(folder / name)
+
+
+def file_names() -> list[str]:
+    """Name every file of a complete study."""
+    graphs = [f"{name}.{ending}" for name in GRAPHS for ending in ("csv", "png")]
+    games = [f"{name}.{ending}" for name in GAMES for ending in ("txt", "json", "html")]
+    return [*graphs, *games, SUMMARY, INDEX]
 
 
 def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:

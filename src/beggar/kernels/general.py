@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from beggar.game.long_games import MAX_PLAYED
 from beggar.kernels.arrays import Cards, Counts, signed
 from beggar.kernels.jit import helper, kernel
 from beggar.kernels.outcomes import LOOP, Outcomes
@@ -155,12 +156,13 @@ def play_out(
     marked_rings: Cards,
     marked_seats: Counts,
     rules: KernelRules,
+    limit: int = MAX_PLAYED,
 ) -> Played:
-    """Play until few enough are left, or a position returns (Brent's method)."""
+    """Play until few enough are left, a position returns (Brent's method), or `limit` cards."""
     cards = tricks = leader = signed(0)
     marked_leader, marked_size, marked_at, next_mark = -1, 0, 0, 32
     wrap = rings.shape[1] - 1
-    while left > until_left:
+    while left > until_left and cards < limit:
         played, leader, left = play_trick(rings, seats, leader, left, rules)
         cards, tricks = cards + played, tricks + 1
         size = seats[leader, BOTTOM] - seats[leader, TOP]
@@ -187,6 +189,7 @@ def play_rows(rows: Cards, sizes: Counts, rules: KernelRules, outcomes: Outcomes
         cards, tricks, leader, left, period = play_out(
             rings, seats, left, signed(1), rings_2, seats_2, rules
         )
+        undecided = left > 1 and not period
         if period:
             # Two games, one period apart, meet where the cycle starts.
             left = lay_out(rows[game], sizes, rings, seats)
@@ -202,4 +205,4 @@ def play_rows(rows: Cards, sizes: Counts, rules: KernelRules, outcomes: Outcomes
                 played, leader, left = play_trick(rings, seats, leader, left, rules)
                 cards, tricks = cards + played, tricks + 1
         outcomes.cards[game], outcomes.tricks[game] = cards, tricks
-        outcomes.winner[game] = LOOP if period else leader + 1
+        outcomes.winner[game] = LOOP if period or undecided else leader + 1

@@ -7,7 +7,7 @@ import numpy as np
 from beggar.kernels.arrays import Counts
 
 LOOP = 0
-"""This is the winner of a game that never ends."""
+"""This is the winner of a game that never ends, or is still undecided after `MAX_PLAYED` cards."""
 UNSETTLED = -1
 """This is the winner of a game that a fast kernel left to the general one."""
 ENDLESS = -1

@@ -51,6 +51,8 @@ class CardFace(NamedTuple):
 
 def replay_page(game: Game, names: Sequence[str] = ()) -> str:
     """Give a game as one HTML file."""
+    if game.is_undecided:
+        raise BeggarError("a page cannot replay an undecided game: draw it as a .png instead")
     if game.cards > MAX_CARDS_PLAYED:
         raise BeggarError(
             f"this game plays {game.cards:,} cards, and a page replays {MAX_CARDS_PLAYED:,} at "
@@ -71,9 +73,10 @@ def replay_page(game: Game, names: Sequence[str] = ()) -> str:
 
 def notebook_frame(game: Game) -> str | None:
     """Put the page in a frame, which keeps its style and keys apart from a notebook's."""
-    if game.cards > MAX_CARDS_PLAYED:
+    if game.cards > MAX_CARDS_PLAYED or game.is_undecided:
         return None
-    return filled("frame.html", page=replay_page(game))
+    summary = f"{game.deal} ({game.rules} rules): {ending(game, names_for(game.deal.players, ()))}"
+    return filled("frame.html", summary=summary, page=replay_page(game))
 
 
 def _card(rank: str, name: str) -> CardFace:

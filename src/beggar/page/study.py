@@ -6,19 +6,19 @@ from beggar.formats.table import Table
 from beggar.page.filling import filled
 
 # Titles, by the name of their files without the ending.
-_GAMES = {
+GAMES = {
     **{f"game-{n}-players": f"A shuffled game for {n} players" for n in (2, 5, 52)},
     "evolved-shortest": "The shortest game that this run bred",
     "evolved-longest": "The longest game that this run bred",
     "kingplayer-shortest": "Kingplayer's shortest saved game",
     "kingplayer-longest": "Kingplayer's longest saved game",
 }
-_GRAPHS = {
+GRAPHS = {
     **{f"lengths-{n}-players": f"How long games last with {n} players" for n in (2, 3, 4)},
     "players": "Lengths by the number of players",
     "genetic-shortest": "The genetic search for a short game",
     "genetic-longest": "The genetic search for a long game",
-    **_GAMES,
+    **GAMES,
 }
 
 
@@ -27,6 +27,6 @@ def study_page(summary: Sequence[str | Table], files: Collection[str]) -> str:
     return filled(
         "study.html",
         summary=summary,
-        games={name: title for name, title in _GAMES.items() if f"{name}.html" in files},
-        graphs={name: title for name, title in _GRAPHS.items() if f"{name}.png" in files},
+        games={name: title for name, title in GAMES.items() if f"{name}.html" in files},
+        graphs={name: title for name, title in GRAPHS.items() if f"{name}.png" in files},
     )

@@ -1,5 +1,8 @@
 """Who holds the cards through one game."""
 
+import math
+from itertools import islice
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,7 +12,7 @@ from beggar.formats.notation import parse_entry
 from beggar.formats.transcript import hand_sizes
 from beggar.formats.wording import counted
 from beggar.game.deal import Deal
-from beggar.game.engine import Game, play
+from beggar.game.engine import Game, Position, play, tricks_from
 from beggar.plot.canvas import check_kind, house_style, legend, new_figure, setting
 from beggar.plot.colours import COLOURS, INK
 
@@ -19,6 +22,7 @@ _OTHERS = "#BBBBBB"
 _LONGEST_DEAL_SHOWN = 115
 _MOST_CARDS_IN_BOLD = 1500
 """In a longer game, thick lines would run together."""
+_MOST_POINTS, _STRETCHES = 20_000, 1500
 
 
 @house_style()
@@ -27,35 +31,59 @@ def game_figure(game: Game | Deal | str) -> Figure:
     if isinstance(game, Deal | str):
         game = play(game if isinstance(game, Deal) else parse_entry(game).deal)
     check_kind(game, Game, "play, or a deal")
-    held = np.array(hand_sizes(game))
+    played, held = _course(game)
+    length = f"{counted(game.cards, 'card')} and {counted(game.tricks, 'trick')}"
+    title = (
+        f"Player {game.winner} wins after {length}" if game.winner else f"Undecided after {length}"
+    )
     if game.period:
-        held = np.concatenate((held, held[-game.period.cards :]))
+        lap = played > game.cards - game.period.cards
+        played = np.concatenate((played, played[lap] + game.period.cards))
+        held = np.concatenate((held, held[lap]))
         title = f"A game that never ends: it repeats every {counted(game.period.cards, 'card')}"
-    else:
-        length = f"{counted(game.cards, 'card')} and {counted(game.tricks, 'trick')}"
-        title = f"Player {game.winner} wins after {length}"
     size, deal = len(game.deal.cards), str(game.deal)
     shown = deal if len(deal) <= _LONGEST_DEAL_SHOWN else ""
     figure, (panel,) = new_figure(title, setting(game.rules, game.deal.players), cards=shown)
-    _draw_hands(panel, held, game.winner)
-    panel.set(xlim=(0, len(held) - 1), xlabel="Cards played")
+    _draw_hands(panel, played, held, game.winner)
+    panel.set(xlim=(0, played[-1]), xlabel="Cards played")
     panel.set(ylim=(0, size * 1.02), ylabel="Cards held")
     if game.period:
         _mark_cycle(panel, game.cards - game.period.cards, game.cards, size)
     return figure
 
 
-def _draw_hands(panel: Axes, held: NDArray[np.int64], winner: int | None) -> None:
+def _course(game: Game) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Give the cards played at each point of the graph, and the size of each hand there.
+
+    A long game is cut into stretches, each narrower than a line is thick. Two points give the
+    least and the most that each hand holds between the tricks of a stretch.
+    """
+    if game.cards <= _MOST_POINTS:
+        return np.arange(game.cards + 1), np.array(hand_sizes(game))
+    tricks = tricks_from(Position(game.deal.hands), game.rules, doing="Drawing")
+    tricks, in_stretch = islice(tricks, game.tricks), math.ceil(game.tricks / _STRETCHES)
+    played, held = [0], [np.array([len(hand) for hand in game.deal.hands])]
+    while stretch := [(len(t.pile), *map(len, t.after.hands)) for t in islice(tricks, in_stretch)]:
+        counts = np.array(stretch)
+        played += [played[-1] + counts[:, 0].sum()] * 2
+        held += [counts[:, 1:].min(axis=0), counts[:, 1:].max(axis=0)]
+    return np.array(played), np.array(held)
+
+
+def _draw_hands(
+    panel: Axes, played: NDArray[np.int64], held: NDArray[np.int64], winner: int | None
+) -> None:
     """Draw a line for each player, which ends where they lay their last card."""
     hands = [hand[: np.flatnonzero(hand)[-1] + 2] for hand in held.T]
+    lines = [(played[: len(hand)], hand) for hand in hands]
     lasting = sorted(range(len(hands)), key=lambda seat: (seat + 1 != winner, -len(hands[seat])))
     width = 1.6 if len(held) <= _MOST_CARDS_IN_BOLD else 0.7
     for seat, colour in zip(sorted(lasting[:_NAMED]), COLOURS, strict=False):
-        panel.plot(hands[seat], color=colour, linewidth=width, label=f"Player {seat + 1}")
+        panel.plot(*lines[seat], color=colour, linewidth=width, label=f"Player {seat + 1}")
     others = lasting[_NAMED:]
     for seat in others:
         label = counted(len(others), "other") if seat == others[0] else None
-        panel.plot(hands[seat], color=_OTHERS, linewidth=width / 2, label=label, zorder=1.9)
+        panel.plot(*lines[seat], color=_OTHERS, linewidth=width / 2, label=label, zorder=1.9)
     legend(panel)
 
 

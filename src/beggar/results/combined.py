@@ -1,41 +1,91 @@
 """The runs of a store, seen as one ranking."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, timedelta
 from itertools import groupby, islice
+from pathlib import Path
 from typing import Any
 
 from beggar.game.backward import identity
 from beggar.game.deal import Deal
 from beggar.game.goals import length_of
-from beggar.results.runs import KINDS, Find, Run, improving
+from beggar.quest import Quest
+from beggar.results.runs import KINDS, Find, Run, improving, undecided_json
 from beggar.results.search_result import SearchResult, find_json
+
+RECENT = timedelta(hours=1)
+"""A run that was saved this near to the latest save is taken to be going still."""
+_STEADY_SECONDS, _STEADY_SHARE = 60, 1 / 4
+"""A mere trial is no machine at work: a run must last this long, or this share of the longest."""
 
 
 class CombinedRuns:
     """These are runs of one kind of search, with all their finds or the best `most` of each kind.
 
-    Games that merge count once, whichever runs found them.
+    Games that merge count once, whichever runs found them. So do games that two runs both played.
     """
 
-    def __init__(self, runs: list[Run], most: int | None = None) -> None:
+    def __init__(
+        self, runs: list[Run], most: int | None = None, files: Iterable[Path] = ()
+    ) -> None:
         self.runs = runs
+        self.files = {run.quest: file for run, file in zip(runs, files, strict=False)}
+        self._numbers = {run.quest: number for number, run in enumerate(runs, 1)}
+        self._furthest: dict[Quest, Run] = {}
+        for run in sorted(runs, key=lambda run: -run.games):
+            self._furthest.setdefault(_games_of(run.quest), run)
 
         def rank(entry: tuple[Run, Find]) -> tuple[int, int]:
             quest, find = entry[0].quest, entry[1]
             return KINDS.index(find.kind), quest.goal.sort_key(length_of(find.game, quest.by))
 
         best: dict[Deal, tuple[Run, Find]] = {}
-        entries = [(run, find) for run in runs for find in run.finds]
-        for run, find in sorted(entries, key=rank):
+        entries = [(run, f) for run in runs for f in (*run.finds, *run.aside, *run.undecided)]
+        decided = [(run, find) for run, find in entries if not find.game.is_undecided]
+        for run, find in sorted(decided, key=rank):
             # A measurement answers for each of its deals, so none stands in for another.
             same = identity(find.game) if run.quest.is_search else find.game.deal
             best.setdefault(same, (run, find))
         kinds = groupby(best.values(), key=lambda entry: entry[1].kind)
         self.finds = [entry for _, of_kind in kinds for entry in islice(of_kind, most)]
+        known = {find.game.deal for _, find in decided}
+        self.undecided = list(
+            {f.game.deal: (run, f) for run, f in entries if f.game.deal not in known}.values()
+        )
+
+    def number(self, run: Run) -> int:
+        """Give a run's place in the store, from 1."""
+        return self._numbers[run.quest]
+
+    def repeated(self, run: Run) -> Run | None:
+        """Give the run, if any, that has played all the games of this one."""
+        furthest = self._furthest[_games_of(run.quest)]
+        return None if furthest is run else furthest
+
+    @property
+    def counted(self) -> list[Run]:
+        """Give the runs that repeat no other."""
+        return [run for run in self.runs if not self.repeated(run)]
+
+    @property
+    def recent(self) -> list[Run]:
+        """Give the runs whose rates add up, the last saved first. There must be at least one."""
+        runs = sorted(self.counted, key=lambda run: run.saved or "", reverse=True)
+        least = min(_STEADY_SECONDS, _STEADY_SHARE * max(run.seconds for run in runs))
+        latest, *others = (run for run in runs if run.seconds >= least)
+        if not latest.saved:
+            return [latest]
+        since = datetime.fromisoformat(latest.saved) - RECENT
+        return [
+            latest,
+            *(r for r in others if r.saved and datetime.fromisoformat(r.saved) >= since),
+        ]
 
     def total(self) -> SearchResult:
         """Give all the runs as if they were one. There must be at least one."""
-        runs, quest = self.runs, self.runs[0].quest
-        bests = [best for run in runs for best in run.bests]
+        runs, quest = self.counted, self.runs[0].quest
+        bests = [best for run in self.runs for best in run.bests]
         bests.sort(key=lambda best: (best.date or "", best.seconds))
         reached, excess = map(sum, zip(*(run.overshoot for run in runs), strict=True))
         return SearchResult(
@@ -45,7 +95,16 @@ class CombinedRuns:
             finds=tuple(find for _, find in self.finds),
             bests=improving(quest.goal, bests),
             overshoot=(reached, excess),
+            undecided=tuple(find for _, find in self.undecided),
+            joint_rate=sum(run.rate for run in self.recent),
         )
+
+    def seconds_to_pass(self, length: int | None) -> float | None:
+        """Give the expected time to a longer game than this, with the recent runs all going."""
+        total = self.total()
+        if not total.rate:
+            return None
+        return replace(total, seconds=total.games / total.rate).seconds_to_pass(length)
 
     def to_json(self) -> dict[str, Any]:
         """Give the result as `beggar store list --json` prints it."""
@@ -62,8 +121,9 @@ class CombinedRuns:
             "deck": quest and str(quest.rules.deck),
             "players": quest and quest.players,
             "seed": self.runs[0].quest.seed_used if len(self.runs) == 1 else None,
-            "games": sum(run.games for run in self.runs),
-            "seconds": sum(run.seconds for run in self.runs),
+            "games": total.games if total else 0,
+            "seconds": total.seconds if total else 0,
+            "rate": total.rate if total else 0,
             "runs": [
                 {
                     "command": run.command,
@@ -71,6 +131,11 @@ class CombinedRuns:
                     "seed": run.quest.seed_used,
                     "games": run.games,
                     "seconds": run.seconds,
+                    "rate": run.rate,
+                    "machine": run.machine,
+                    "finder": run.finder,
+                    "finished": run.finished,
+                    "repeats": self.number(other) if (other := self.repeated(run)) else None,
                     "started": run.started,
                     "saved": run.saved,
                 }
@@ -78,9 +143,15 @@ class CombinedRuns:
             ],
             "bests": [best._asdict() for best in total.bests] if total else [],
             "best_known": search and search.best_known,
-            "seconds_to_record": search and search.seconds_to_record,
+            "seconds_to_record": search and self.seconds_to_pass(search.record),
             "best": found[0] if found else None,
             "found": found,
             "infinite": loops,
             "cycles": cycles,
+            "undecided": [undecided_json(run, find) for run, find in self.undecided],
         }
+
+
+def _games_of(quest: Quest) -> Quest:
+    """Leave out of a quest what changes only how much is kept or made of its games."""
+    return replace(quest, keep=0, version=1, odds=False)

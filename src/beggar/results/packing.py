@@ -16,6 +16,17 @@ from beggar.errors import BeggarError
 _TAGS = _ARRAY, _TUPLE, _PAIRS = "array at", "tuple of", "pairs of"
 
 
+def comes_back_as_it_is(value: Any) -> bool:
+    """Tell whether a value would be unpacked with the very types that it has."""
+    if type(value) in (list, tuple):
+        return all(map(comes_back_as_it_is, value))
+    if type(value) is dict:
+        return all(map(comes_back_as_it_is, value.items()))
+    if type(value) is np.ndarray:
+        return not value.dtype.hasobject
+    return value is None or type(value) in (bool, int, float, str)
+
+
 def pack(checkpoint: dict[str, Any]) -> bytes:
     arrays = io.BytesIO()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
 
 from beggar._version import __version__
 from beggar.game.engine import Game
@@ -65,6 +65,8 @@ class Checkpoint:
     history: list[Milestone] = field(default_factory=list)
     kept: list[tuple[Candidate, int]] = field(default_factory=list)
     """These are the finds, each with the games that it took."""
+    lessons: list[Any] = field(default_factory=list)
+    """The tasks that are done of a round under way gave these."""
 
 
 def now() -> str:
@@ -91,21 +93,69 @@ class Run:
     saved: str | None = field(default=None, compare=False)
     release: str = field(default=__version__, compare=False)
     """This version of `beggar` last worked on it, so its command holds there."""
+    undecided: tuple[Find, ...] = ()
+    """These would be finds, but the reference engine has not played them to a result."""
+    aside: tuple[Find, ...] = field(default=(), compare=False)
+    """The run once gave these as its best, and an unbroken run would lack them."""
+    finished: bool = field(default=False, compare=False)
+    """It has played all the games that it was asked for, or has nothing left to try."""
+    machine: str | None = field(default=None, compare=False)
+    finder: str | None = field(default=None, compare=False)
+    joint_rate: float | None = field(default=None, compare=False)
+    """A total of several runs has this as its `rate`."""
+
+    @property
+    def rate(self) -> float:
+        """Give the games played in a second."""
+        if self.joint_rate is not None:
+            return self.joint_rate
+        return self.games / self.seconds if self.seconds else 0.0
 
     @property
     def command(self) -> str:
         """Give the command that repeats this run exactly."""
         return self.quest.command(self.games)
 
-    def with_finds(self, finds: Iterable[Find]) -> Self:
+    def with_finds(self, finds: Iterable[Find], aside: Iterable[Find] = ()) -> Self:
         """Add the finds that a store has replayed. Format 1 kept no bests, so make them out."""
-        run = replace(self, finds=tuple(finds))
+        finds = list(finds)
+        run = replace(
+            self,
+            finds=tuple(find for find in finds if not find.game.is_undecided),
+            undecided=tuple(find for find in finds if find.game.is_undecided),
+            aside=tuple(aside),
+        )
         if run.bests or not run.quest.is_search:
             return run
         found = sorted((find for find in run.finds if find.kind == "found"), key=lambda f: f.games)
         pace = run.seconds / max(run.games, 1)
         bests = (Best(length_of(game, run.quest.by), n, n * pace, None) for game, n, _ in found)
         return replace(run, bests=improving(run.quest.goal, bests))
+
+
+def undecided_json(run: Run, find: Find) -> dict[str, Any]:
+    return {
+        "deal": str(find.game.deal),
+        "rules": str(run.quest.rules),
+        "deck": str(run.quest.rules.deck),
+        "status": "undecided",
+        "command": run.quest.command(find.games),
+        "release": run.release,
+    }
+
+
+def sort_key(quest: Quest, find: Find) -> int:
+    """Give a number that sorts the better of two finds of one kind first.
+
+    The cycles that a search for finite games meets are all as good as each other.
+    """
+    ranked = find.kind == "found" or quest.goal.endless
+    return quest.goal.sort_key(length_of(find.game, quest.by)) if ranked else 0
+
+
+def best_first(quest: Quest, finds: Iterable[Find]) -> list[Find]:
+    """Sort finds by their kind, and then the best first. Of equals, the first found is first."""
+    return sorted(finds, key=lambda f: (KINDS.index(f.kind), sort_key(quest, f), f.games))
 
 
 def improving(goal: Goal, candidates: Iterable[Best]) -> tuple[Best, ...]:

@@ -10,22 +10,35 @@ import logging
 import os
 import sqlite3
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from beggar.errors import BeggarError, quoted
-from beggar.files import check_writable, get_path, is_database, replacing
+from beggar.files import LOCK, check_writable, get_path, is_database, replacing
 from beggar.game.deal import Deal
 from beggar.game.engine import replay
 from beggar.quest import Quest
 from beggar.results.runs import KINDS, Checkpoint, Find, Run
-from beggar.results.store_format import APPLICATION_ID, FORMAT, StoredRun, read_rows, write_rows
+from beggar.results.store_errors import (
+    DamageError,
+    StoreBusyError,
+    explained,
+    is_about_content,
+    not_a_store,
+)
+from beggar.results.store_format import (
+    APPLICATION_ID,
+    FORMAT,
+    StoredFind,
+    StoredRun,
+    read_rows,
+    write_rows,
+)
 
 if TYPE_CHECKING:
     from beggar.kernels.tally import Tally
@@ -35,22 +48,15 @@ log = logging.getLogger(__name__)
 PATIENCE = 10
 """A command waits this many seconds for another program to let go of a store."""
 _RETRY = 0.1
-_SIGNS_OF_DAMAGE = (zlib.error, AttributeError, KeyError, TypeError, ValueError)
-_DISK_FAULTS = tuple(
-    f"SQLITE_{name}" for name in ("FULL", "IOERR", "CANTOPEN", "READONLY", "PERM", "NOLFS")
-)
-
-
-class StoreBusyError(BeggarError):
-    """Windows cannot rename over a file while another program has it open."""
 
 
 class Store:
     """A store has the runs that its file held when it was opened, and those saved since."""
 
     def __init__(self, path: Path) -> None:
+        self.file = path
         self._path, self._name = Path(os.path.realpath(path)), quoted(path, 200)
-        with _explained(self._name):
+        with explained(self._name):
             self.held = self._read()
 
     @classmethod
@@ -69,10 +75,10 @@ class Store:
         check_writable(path)
         name, real = quoted(path, 200), os.path.realpath(path)
         with ExitStack() as stack:
-            with _explained(name):
+            with explained(name):
                 _check_start(path, name)
                 # The system frees this lock when the process dies, however it dies.
-                stack.enter_context(FileLock(f"{real}.lock", blocking=False))
+                stack.enter_context(FileLock(real + LOCK, blocking=False))
                 store = cls(path)
                 # Reading has used up a journal that belongs to this file. Any other would spoil it.
                 Path(f"{real}-journal").unlink(missing_ok=True)
@@ -82,58 +88,94 @@ class Store:
         if not self._path.exists():
             return []
         _check_start(self._path, self._name)
-        connection = sqlite3.connect(self._path, PATIENCE, isolation_level=None)
+        connection = sqlite3.connect(self._path, timeout=PATIENCE, isolation_level=None)
         with closing(connection) as database:
-            database.execute("BEGIN")
-            application, version, tables = (
-                database.execute(query).fetchone()[0]
-                for query in (
-                    "PRAGMA application_id",
-                    "PRAGMA user_version",
-                    "SELECT count(*) FROM sqlite_master",
-                )
-            )
-            if not (application or version or tables):
-                return []
-            if application != APPLICATION_ID:
-                raise _not_a_store(self._name)
-            if version > FORMAT:
-                raise _RefusedError(
-                    f"the store {self._name} has the newer format {version}, or is damaged: "
-                    "upgrade beggar, or restore a copy"
-                )
-            return read_rows(database, version)
+            try:
+                return self._rows(database)
+            except Exception as error:
+                if is_about_content(error):
+                    raise DamageError(error) from None
+                raise
 
-    def replay(self, stored: StoredRun, most: int | None = None) -> Iterator[Find]:
-        """Play a run's finds again, or the best so many of each kind."""
-        rules = stored.run.quest.rules
+    def _rows(self, database: sqlite3.Connection) -> list[StoredRun]:
+        database.execute("BEGIN")
+        application, version, tables = (
+            database.execute(query).fetchone()[0]
+            for query in (
+                "PRAGMA application_id",
+                "PRAGMA user_version",
+                "SELECT count(*) FROM sqlite_master",
+            )
+        )
+        if not (application or version or tables):
+            return []
+        if application != APPLICATION_ID:
+            raise not_a_store(self._name)
+        if version > FORMAT:
+            raise BeggarError(
+                f"the store {self._name} has the newer format {version}, or is damaged: "
+                "upgrade beggar, or restore a copy"
+            )
+        return read_rows(database, version)
+
+    def replay(
+        self, stored: StoredRun, most: int | None = None, limit: int | None = None
+    ) -> Iterator[Find]:
+        """Play a run's finds again, or the best so many of each kind.
+
+        An endless one is played up to the `limit`, and not at all if the store holds its result.
+        """
         for kind in KINDS:
-            for find in islice((find for find in stored.finds if find.kind == kind), most):
-                try:
-                    game = replay(Deal.of(find.deal), rules, cards=find.cards, tricks=find.tricks)
-                except (BeggarError, RuntimeError) as error:
-                    raise _damaged(self._name, error) from None
-                yield Find(game, find.games, kind)
+            finds = (find for find in stored.finds if find.kind == kind and not find.is_undecided)
+            yield from (self._replayed(stored, find, limit) for find in islice(finds, most))
+        yield from (self._replayed(stored, find) for find in stored.finds if find.is_undecided)
+
+    def aside(self, stored: StoredRun) -> list[Find]:
+        return [self._replayed(stored, find) for find in stored.aside]
+
+    def _replayed(self, stored: StoredRun, find: StoredFind, limit: int | None = None) -> Find:
+        quest = stored.run.quest
+        limit = limit if quest.goal.endless or find.kind != "found" else None
+        with explained(self._name):
+            try:
+                game = find.as_saved(quest.rules) or replay(
+                    Deal.of(find.deal), quest.rules, limit, cards=find.cards, tricks=find.tricks
+                )
+            except (BeggarError, RuntimeError) as error:
+                # A checksum shows that this is what was saved, so the mistake is not the file's.
+                raise (RuntimeError if stored.had_checksum else DamageError)(error) from None
+        return Find(game, find.games, find.kind)
 
     def checkpoint(self, stored: StoredRun) -> Checkpoint | Tally | None:
-        with _explained(self._name):
+        with explained(self._name):
             return stored.checkpoint()
 
-    def runs(self, most: int | None = None) -> list[Run]:
-        """Give each run with its finds, or the best so many of each kind, played again."""
-        return [stored.run.with_finds(self.replay(stored, most)) for stored in self.held]
+    def runs(self, most: int | None = None, limit: int | None = None) -> list[Run]:
+        """Give each run with its finds played again, as `replay` does."""
+        return [
+            stored.run.with_finds(self.replay(stored, most, limit), self.aside(stored))
+            for stored in self.held
+        ]
 
-    def resume(self, quest: Quest, any_seed: bool) -> StoredRun | None:
-        """Find the run to carry on, or None if a new one is to begin."""
+    def resume(self, quest: Quest, any_seed: bool, named: bool = False) -> StoredRun | None:
+        """Find the run to carry on, or None if a new one is to begin.
+
+        A strategy that the user has `named`, and that the store lacks, begins beside the others.
+        """
+        held = [stored.run.quest for stored in self.held]
         alike = [
             stored
             for stored in self.held
             if stored.run.quest.is_like(quest) and (any_seed or stored.run.quest.seed == quest.seed)
         ]
-        if self.held and not alike:
+        if held and not alike:
+            same_strategy = [each for each in held if each.strategy == quest.strategy]
+            if named and not same_strategy and quest.compares_with(held[0]):
+                log.info("The store has no run of %s yet, so one begins.", quest.strategy)
+                return None
             raise BeggarError(
                 f"the store {self._name} belongs to another search: repeat "
-                f"`{self.held[0].run.quest.command()}`, or name another file"
+                f"`{(same_strategy or held)[0].command()}`, or name another file"
             )
         matches = [stored for stored in alike if stored.run.quest.version == quest.version]
         if len(matches) > 1:
@@ -147,67 +189,39 @@ class Store:
             )
         return next(iter(matches), None)
 
-    def save(self, *runs: StoredRun, patience: float = 0) -> None:
+    def save(self, *runs: Run | StoredRun, patience: float = 0) -> None:
         """Add runs, or replace those of the same quest."""
-        for new in runs:
-            same = (at for at, old in enumerate(self.held) if old.run.quest == new.run.quest)
-            at = next(same, len(self.held))
-            self.held[at : at + 1] = [new]
+        with explained(self._name):
+            for run in runs:
+                new = run if isinstance(run, StoredRun) else StoredRun.of(run)
+                same = (at for at, old in enumerate(self.held) if old.run.quest == new.run.quest)
+                at = next(same, len(self.held))
+                self.held[at : at + 1] = [new]
+            give_up = time.monotonic() + patience
+            while not self._write():
+                if time.monotonic() >= give_up:
+                    raise StoreBusyError(
+                        f"cannot replace the store {self._name}: close the program that has "
+                        "it open, and check its permissions; its last save is intact"
+                    )
+                time.sleep(_RETRY)
+
+    def _write(self) -> bool:
+        """Write the file, or tell that another program keeps it from being replaced just now."""
         # The next save clears a draft that a kill left behind, since the name is always the same.
-        draft = self._path.with_name(f".{self._path.name}.part")
-        give_up = time.monotonic() + patience
-        with _explained(self._name):
-            while True:
-                try:
-                    with replacing(self._path, draft):
-                        write_rows(draft, self.held)
-                    return
-                except PermissionError:
-                    if time.monotonic() >= give_up:
-                        raise StoreBusyError(
-                            f"cannot replace the store {self._name}: close the program that has "
-                            "it open, and check its permissions; its last save is intact"
-                        ) from None
-                    time.sleep(_RETRY)
-
-
-class _RefusedError(BeggarError):
-    """This says what is wrong with a store, unlike the complaint of what reads a value in it."""
-
-
-def _not_a_store(name: str) -> BeggarError:
-    return _RefusedError(f"{name} is not a beggar store, or is damaged: name another file")
-
-
-def _damaged(name: str, sign: Exception) -> BeggarError:
-    return BeggarError(
-        f"the store {name} is damaged ({quoted(sign, 120)}): restore a copy, or name another file"
-    )
+        draft, written = self._path.with_name(f".{self._path.name}.part"), False
+        try:
+            with replacing(self._path, draft):
+                write_rows(draft, self.held)
+                written = True
+        except PermissionError:
+            if not written:
+                raise
+            return False
+        return True
 
 
 def _check_start(path: Path, name: str) -> None:
     """SQLite would take a file of one byte for an empty database."""
     if path.exists() and path.stat().st_size and os.access(path, os.R_OK) and not is_database(path):
-        raise _not_a_store(name)
-
-
-@contextmanager
-def _explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (_RefusedError, StoreBusyError):
-        raise
-    except Timeout:
-        raise BeggarError(
-            f"another process is using the store {name}: stop it, or name another file"
-        ) from None
-    except (OSError, sqlite3.Error, *_SIGNS_OF_DAMAGE) as error:
-        code = getattr(error, "sqlite_errorname", "")
-        if code.startswith("SQLITE_BUSY"):
-            raise BeggarError(f"another program has locked the store {name}: close it") from None
-        if isinstance(error, OSError) or code.startswith(_DISK_FAULTS):
-            raise BeggarError(
-                f"cannot use the store {name} ({error}): check for a full disk and the file's "
-                "permissions, then repeat the command; its last save is intact"
-            ) from None
-        raise _damaged(name, error) from None
+        raise not_a_store(name)

@@ -1,8 +1,8 @@
 """What is in a store's file. Every key is spelled out here, so names elsewhere are free to change.
 
 Each run is one row: JSON that a person can read, the packed checkpoint, and a checksum of both.
-Format 3 is written. A row of format 2 is a row of format 3 without a release, and format 1 is
-converted as it is read.
+Format 3 is written. A row of format 2 is a row of format 3 without the keys that are read with a
+default, and format 1 is converted as it is read.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ import hashlib
 import json
 import math
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -19,11 +20,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from beggar.game.deal import Deal
+from beggar.game.engine import Game, Length
 from beggar.game.goals import GOALS, Goal
 from beggar.game.rules import Rules
 from beggar.quest import Quest, flag_name, option_name
 from beggar.results.packing import pack, unpack
-from beggar.results.runs import KINDS, Best, Checkpoint, Kind, Milestone, Run
+from beggar.results.replays import is_long
+from beggar.results.runs import KINDS, Best, Checkpoint, Find, Kind, Milestone, Run
+from beggar.results.store_errors import DamageError
 from beggar.strategies.base import Candidate
 
 if TYPE_CHECKING:
@@ -51,20 +55,47 @@ class StoredFind(NamedTuple):
     cards: int
     tricks: int
     games: int
+    long_game: dict[str, Any] | None = None
+    """A long loop or an undecided game is not replayed each time, so this holds the rest of it."""
+
+    @property
+    def is_undecided(self) -> bool:
+        return bool(self.long_game and not self.long_game["period"])
+
+    def as_saved(self, rules: Rules) -> Game | None:
+        """Give the game, if the store holds all of it."""
+        if not (rest := self.long_game):
+            return None
+        return Game(
+            Deal.of(self.deal),
+            rules,
+            self.cards,
+            self.tricks,
+            winner=None,
+            period=rest["period"] and Length(*rest["period"]),
+            hands=tuple(rest["hands"]),
+            pile="",
+            last_position=Deal.of(rest["last"]),
+            least_position=rest["cycle"] and Deal.of(rest["cycle"]),
+        )
 
 
 class StoredRun:
     """This is one row of a store. Its `run` lacks the finds and the checkpoint, which take time."""
 
-    def __init__(self, text: str, packed: bytes) -> None:
-        self.text, self.packed = text, packed
-        self.run, self.finds = _read_run(json.loads(text))
+    def __init__(self, text: str, packed: bytes, had_checksum: bool = True) -> None:
+        self.text, self.packed, self.had_checksum = text, packed, had_checksum
+        saved = json.loads(text)
+        self.run = _read_run(saved)
+        self.finds = [StoredFind(*find) for find in saved["finds"]]
+        self.aside = [StoredFind(*find) for find in saved.get("aside", ())]
 
     @classmethod
-    def of(cls, run: Run) -> StoredRun:
+    def of(cls, run: Run, packed: bytes | None = None) -> StoredRun:
+        """Make the row of a run, with its own checkpoint or with one that is `packed` already."""
         # A strategy may give NumPy's numbers.
         text = json.dumps(_run_json(run), default=np.generic.item)
-        return cls(text, pack(_checkpoint_json(run.checkpoint)))
+        return cls(text, packed or pack(_checkpoint_json(run.checkpoint)))
 
     def checkpoint(self) -> Checkpoint | Tally | None:
         saved = unpack(self.packed)
@@ -81,17 +112,36 @@ def write_rows(path: Path, runs: Iterable[StoredRun]) -> None:
 
 
 def read_rows(database: sqlite3.Connection, version: int) -> list[StoredRun]:
-    """Read a store's runs. Damage raises ValueError, among others."""
+    """Read a store's runs."""
     if database.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
-        raise ValueError("its pages do not fit together")
+        raise DamageError("its pages do not fit together")
     if version == 1:
-        return list(_rows_from_format_1(database))
+        try:
+            return list(map(_plausible, _rows_from_format_1(database)))
+        except (zlib.error, AttributeError, LookupError, TypeError, ValueError) as error:
+            # With no checksum, a value that cannot be read is the only sign of damage.
+            raise DamageError(error) from None
     if version not in (2, 3):
-        raise ValueError(f"there is no format {version}")
+        raise DamageError(f"there is no format {version}")
     rows = database.execute("SELECT run, checkpoint, checksum FROM runs ORDER BY rowid").fetchall()
-    if not rows or any(_checksum(text, packed) != checksum for text, packed, checksum in rows):
-        raise ValueError("a run does not match its checksum")
+    if not rows or not all(_is_whole(*row) for row in rows):
+        raise DamageError("a run does not match its checksum")
     return [StoredRun(text, packed) for text, packed, _ in rows]
+
+
+def _is_whole(text: object, packed: object, checksum: object) -> bool:
+    return (
+        isinstance(text, str) and isinstance(packed, bytes) and _checksum(text, packed) == checksum
+    )
+
+
+def _plausible(stored: StoredRun) -> StoredRun:
+    run, finds = stored.run, stored.finds
+    amounts = [run.games, run.seconds, *(each.games for each in finds)]
+    amounts += [amount for each in run.history for amount in (each.games, each.seconds)]
+    if any(find.kind not in KINDS for find in finds) or not all(0 <= n < math.inf for n in amounts):
+        raise DamageError("a run holds a value that cannot be")
+    return stored
 
 
 def _checksum(text: str, packed: bytes) -> str:
@@ -119,7 +169,7 @@ def _rows_from_format_1(database: sqlite3.Connection) -> Iterator[StoredRun]:
             "bests": [],
             "history": of_run(run, "history", "games, seconds, best, generation, mean"),
         }
-        yield StoredRun(json.dumps(fields, allow_nan=False), checkpoint)
+        yield StoredRun(json.dumps(fields, allow_nan=False), checkpoint, had_checksum=False)
 
 
 def _settings_json(quest: Quest) -> dict[str, Any]:
@@ -177,33 +227,47 @@ def _read_history(rows: list[Any]) -> list[Milestone]:
     ]
 
 
+def _find_json(find: Find) -> list[Any]:
+    game = find.game
+    row: list[Any] = [find.kind, str(game.deal), game.cards, game.tricks, find.games]
+    if is_long(game):
+        cycle = game.least_position and str(game.least_position)
+        last = str(game.last_position)
+        row.append({"period": game.period, "hands": game.hands, "last": last, "cycle": cycle})
+    return row
+
+
 def _run_json(run: Run) -> dict[str, Any]:
     return {
         "settings": _settings_json(run.quest),
-        "finds": [
-            [find.kind, str(find.game.deal), find.game.cards, find.game.tricks, find.games]
-            for find in run.finds
-        ],
+        "finds": list(map(_find_json, (*run.finds, *run.undecided))),
+        "aside": list(map(_find_json, run.aside)),
         "seed": run.quest.seed_used,
         "games": run.games,
         "seconds": run.seconds,
         "started": run.started,
         "saved": run.saved,
         "release": run.release,
+        "finished": run.finished,
+        "machine": run.machine,
+        "finder": run.finder,
         "tail": run.overshoot,
         "bests": [[best.length, best.games, best.seconds, best.date] for best in run.bests],
         "history": _history_json(run.history),
     }
 
 
-def _read_run(saved: dict[str, Any]) -> tuple[Run, list[StoredFind]]:
-    run = Run(
+def _read_run(saved: dict[str, Any]) -> Run:
+    return Run(
         _read_quest(saved["settings"], saved["seed"]),
         games=saved["games"],
         seconds=saved["seconds"],
         started=saved["started"],
         saved=saved["saved"],
         release=saved.get("release", _BEFORE_FORMAT_3),
+        finished=saved.get("finished", False),
+        machine=saved.get("machine"),
+        finder=saved.get("finder"),
         overshoot=tuple(saved["tail"]),
         bests=tuple(
             Best(length=length, games=games, seconds=seconds, date=date)
@@ -211,13 +275,6 @@ def _read_run(saved: dict[str, Any]) -> tuple[Run, list[StoredFind]]:
         ),
         history=tuple(_read_history(saved["history"])),
     )
-    finds = [StoredFind(*find) for find in saved["finds"]]
-    # Format 1 has no checksum to vouch for these.
-    amounts = [run.games, run.seconds, *(each.games for each in finds)]
-    amounts += [amount for each in run.history for amount in (each.games, each.seconds)]
-    if any(find.kind not in KINDS for find in finds) or not all(0 <= n < math.inf for n in amounts):
-        raise ValueError("a run holds a value that cannot be")
-    return run, finds
 
 
 def _checkpoint_json(checkpoint: Checkpoint | Tally | None) -> dict[str, Any]:
@@ -228,6 +285,7 @@ def _checkpoint_json(checkpoint: Checkpoint | Tally | None) -> dict[str, Any]:
     return {
         "boards": [[str(deal), length, games] for (deal, length), games in checkpoint.kept],
         "state": checkpoint.state,
+        "lessons": checkpoint.lessons,
         "task": checkpoint.task,
         "games": checkpoint.games,
         "best": checkpoint.best,
@@ -240,6 +298,7 @@ def _read_checkpoint(saved: dict[str, Any]) -> Checkpoint:
     return Checkpoint(
         kept=[(Candidate(Deal.of(deal), length), games) for deal, length, games in saved["boards"]],
         state=saved["state"],
+        lessons=saved.get("lessons", []),
         task=saved["task"],
         games=saved["games"],
         best=saved["best"],

@@ -52,6 +52,10 @@ def command(as_json: bool, **asked: Any) -> int:
     if stop():
         render.note("Stopped early: there may be more.")
         return signals.INTERRUPTED
-    if not result.complete:
+    if result.game.is_undecided and not asked["one_trick"]:
+        render.note(
+            f"There is nothing to play backwards from. The game is {render.outcome(result.game)}."
+        )
+    elif not result.complete:
         render.note("There are more positions to search: raise --limit to go on.")
     return 0

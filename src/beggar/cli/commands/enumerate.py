@@ -9,6 +9,7 @@ import click
 
 from beggar.cli import graphs, hardware, options, progress, render, signals
 from beggar.cli.parsing import Command
+from beggar.cli.unsaved import even_if_unsaved
 from beggar.errors import BeggarError
 from beggar.game.rules import get_deck
 
@@ -46,6 +47,8 @@ def _estimator(deals: int, stored: bool) -> Callable[[int], None]:
 @options.by
 @options.odds
 @options.store
+@options.machine
+@options.finder
 @options.plot
 @options.csv
 @hardware.flags
@@ -75,7 +78,7 @@ def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: A
             estimate(done)
             bar(done)
 
-        result = enumerate_deals(**arguments, progress=report, stop=stop)
+        result = even_if_unsaved(enumerate_deals, **arguments, progress=report, stop=stop)
     with graphs.written(result, plots, csv):
         render.show(result, distribution_text.describe, as_json)
     if result.games < deals:

@@ -13,6 +13,7 @@ from beggar.formats.deal_json import kingplayer_json
 from beggar.formats.notation import DEALT, deck_mismatch
 from beggar.formats.pack import real_cards, stacked
 from beggar.formats.players import names_for, read_names
+from beggar.formats.transcript import MAX_CARDS_TOLD, check_tellable
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
 from beggar.game.shuffle import get_seed
 from beggar.jobs.naming import Named, named_game
@@ -27,6 +28,11 @@ from beggar.jobs.play import play, shuffled
 @options.seed
 @options.dealt
 @click.option("--names", metavar="A,B", help="What to call the players, as in Ann,Bob.")
+@click.option(
+    "--limit",
+    type=options.Count(),
+    help="Call the game undecided after this many cards.  [default: 50M]",
+)
 @click.option("--transcript", is_flag=True, help="Tell the game card by card.")
 @click.option("--trace", is_flag=True, help="Give one line for each trick.")
 @click.option("--stack", is_flag=True, help="List how to stack a real pack to deal this game.")
@@ -50,6 +56,7 @@ def command(
     seed: int | None,
     dealt: str | None,
     names: str | None,
+    limit: int | None,
     transcript: bool,
     trace: bool,
     stack: bool,
@@ -92,13 +99,19 @@ def command(
         deal = shuffled(seed, deck=chosen.deck, players=players)
     names_for(deal.players, called)  # refuses too many or too few
     pack = stacked(deal, real_cards(deal, chosen)) if stack else []
-    report = Report(play(deal, chosen), seed, called, pack, transcript, trace)
-    if save:
-        write_file(save, kingplayer_json(report.game))
+    game = play(deal, chosen, limit=limit)
+    tellable = game.cards <= MAX_CARDS_TOLD
+    report = Report(game, seed, called, pack, transcript and tellable, trace and tellable)
     for note in notes:
         render.note(f"Note: {note}.")
     with graphs.written(report.game, plots, csv, called):
-        render.show(report, Report.to_text, as_json)
+        try:
+            render.show(report, Report.to_text, as_json)
+        finally:
+            if save:
+                write_file(save, kingplayer_json(game))
+    if transcript or trace:
+        check_tellable(game)
 
 
 def _joined(words: tuple[str | Path, ...]) -> str | Path:

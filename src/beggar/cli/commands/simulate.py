@@ -7,6 +7,7 @@ import click
 
 from beggar.cli import graphs, hardware, options, progress, render, signals
 from beggar.cli.parsing import Command
+from beggar.cli.unsaved import even_if_unsaved
 from beggar.errors import BeggarError
 from beggar.formats.deck_range import deck_range
 
@@ -33,6 +34,8 @@ from beggar.formats.deck_range import deck_range
 @options.odds
 @options.seed
 @options.store
+@options.machine
+@options.finder
 @options.plot
 @options.csv
 @hardware.flags
@@ -81,7 +84,7 @@ def command(
                 deck = arguments.pop("deck", None)
                 results = list(sweep(counts, decks or [deck], independent=independent, **arguments))
             else:
-                results = [simulate(players=counts[0], **arguments)]
+                results = [even_if_unsaved(simulate, players=counts[0], **arguments)]
     with graphs.written(results if varied else results[0], plots, csv):
         if varied:
             text.show_range(results, varied, independent, as_json)
@@ -89,6 +92,6 @@ def command(
             render.show(results[0], lambda one: text.describe(one, histogram=not plots), as_json)
     if len(results) == rows and all(result.games >= games for result in results):
         return 0
-    why = "Stopped early." if stop() else "The time is up."
+    why = "Stopped early." if stop() else "The time is up." if asked["seconds"] else "Ended early."
     render.note(why + text.how_to_repeat(results[-1], varied))
     return signals.INTERRUPTED if stop() else 0

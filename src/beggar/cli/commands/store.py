@@ -1,5 +1,6 @@
 """`beggar store`"""
 
+from collections.abc import Iterator
 from glob import glob
 from pathlib import Path
 
@@ -27,30 +28,33 @@ def command() -> None:
 
 
 @command.command("list")
-@click.argument("file", type=_file)
+@click.argument("files", metavar="FILE...", type=_file, nargs=-1, required=True)
 @click.option("--all", "whole", is_flag=True, help="Every run and find, not one screen of them.")
 @options.plot
 @options.as_json
-def list_(file: Path, whole: bool, plots: tuple[Path, ...], as_json: bool) -> None:
+def list_(files: tuple[Path, ...], whole: bool, plots: tuple[Path, ...], as_json: bool) -> None:
     """Show a store's totals, runs and best finds, even while it is in use.
+
+    Several stores are shown as if they were merged.
 
     \b
     Examples:
       beggar store list hunt.db
+      beggar store list laptop.db desktop.db
       beggar store list hunt.db --plot progress.png
     """
     from beggar.cli import store_text
-    from beggar.jobs.store import read_store
+    from beggar.jobs.store import read_stores
     from beggar.results.search_result import ANCHOR
 
     graphs.check_apart(*plots)
-    held = read_store(file, None if whole or as_json else ANCHOR)
+    held = read_stores(*_expanded(files), most=None if whole or as_json else ANCHOR)
     if plots and not (held.runs and held.runs[0].quest.is_search):
         raise BeggarError(
             "this store holds no search to draw: give --plot to the command that made it"
         )
     with graphs.written(held, plots):
-        render.show(held, lambda _: store_text.summary(held, file, whole), as_json)
+        render.show(held, lambda _: store_text.summary(held, whole), as_json)
 
 
 @command.command()
@@ -89,9 +93,9 @@ def export(
     if as_json and not output and form not in (None, "json"):
         raise BeggarError(f"--json and --format {form} both want stdout: add --output FILE")
     from beggar.cli.store_text import exported
-    from beggar.jobs.store import read_store
+    from beggar.jobs.store import read_stores
 
-    held = read_store(file, best or (1 if form == "letter" else None))
+    held = read_stores(file, most=best or (1 if form == "letter" else None))
     text = exported(held, form)
     if output:
         write_file(output, text)
@@ -117,11 +121,12 @@ def merge(target: Path, sources: tuple[Path, ...], as_json: bool) -> None:
     from beggar.cli import store_text
     from beggar.jobs.store import merge_stores
 
-    held = merge_stores(target, *(file for source in sources for file in _expanded(source)))
-    render.show(held, lambda _: store_text.summary(held, target), as_json)
+    held = merge_stores(target, *_expanded(sources))
+    render.show(held, store_text.summary, as_json)
 
 
-def _expanded(source: Path) -> list[Path]:
+def _expanded(files: tuple[Path, ...]) -> Iterator[Path]:
     """Windows leaves a pattern such as *.db for the program to expand."""
-    matches = [] if source.exists() else sorted(glob(str(source)))
-    return list(map(Path, matches)) or [source]
+    for file in files:
+        matches = [] if file.exists() else sorted(glob(str(file)))
+        yield from list(map(Path, matches)) or [file]

@@ -22,6 +22,8 @@ def enumerate_deals(
     by: str = "cards",
     odds: bool = False,
     store: StoreFile = None,
+    machine: str | None = None,
+    finder: str | None = None,
     workers: int | None = None,
     client: Any = None,
     backend: str = "cpu",
@@ -32,8 +34,8 @@ def enumerate_deals(
 
     Args:
         deck: The cards, as in ``"J=2,Q=2,K=2,-=14"``.
-        rules, players, by, odds, store, workers, client, backend, progress, stop: As for
-            `simulate`.
+        rules, players, by, odds, store, machine, finder, workers, client, backend, progress, stop:
+            As for `simulate`.
     """
     rules = get_rules(rules, deck)
     if (deals := rules.deck.deals) > MAX_DEALS:
@@ -42,6 +44,6 @@ def enumerate_deals(
             "choose a smaller deck, or simulate this one"
         )
     quest = measurement(rules, players, backend, job="enumerate", by=by, odds=odds)
-    with Runner(quest, workers, client, store) as runner:
+    with Runner(quest, workers, client, store, machine, finder) as runner:
         runner.resume(quest, any_seed=True)
         return measure(runner, deals, math.inf, progress, stop)

@@ -23,6 +23,8 @@ def simulate(
     seconds: float | str | None = None,
     seed: int | None = None,
     store: StoreFile = None,
+    machine: str | None = None,
+    finder: str | None = None,
     workers: int | None = None,
     client: Any = None,
     backend: str = "cpu",
@@ -42,6 +44,7 @@ def simulate(
         seconds: Stop after this long, as in ``30`` or ``"2h"``.
         seed: 0 to 2^53 - 1. Without one, the store's or a fresh one.
         store: A file that keeps the progress, so that the same call resumes.
+        machine, finder: Names for the store to keep with the run. They stay until others are given.
         workers: Threads; by default, and at most, one for each core.
         client: A Dask client to use instead of threads.
         backend: ``"cpu"`` or ``"cuda"``.
@@ -56,7 +59,7 @@ def simulate(
     quest = measurement(
         rules, players, backend, job="simulate", by=by, odds=odds, seed=get_seed(seed)
     )
-    with Runner(quest, workers, client, store) as runner:
+    with Runner(quest, workers, client, store, machine, finder) as runner:
         runner.resume(quest, any_seed=seed is None)
         return measure(runner, budget, seconds, progress, stop)
 

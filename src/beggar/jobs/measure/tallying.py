@@ -11,13 +11,12 @@ import numpy as np
 from beggar.arguments import Stop, check_callbacks
 from beggar.backends.base import Pool
 from beggar.backends.choice import get_backend_name, processor_for
-from beggar.game.backward import cycle_positions, identity
+from beggar.game.backward import identity
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, replay
 from beggar.game.goals import MEASURES, Goal, length_of
 from beggar.game.rules import Rules
 from beggar.jobs.runner import Job, Runner
-from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.dealing.streams import Deals, Ordered, Shuffled
 from beggar.kernels.outcomes import LOOP
 from beggar.kernels.tally import MAX_LISTED_LOOPS, Counting, Extreme, Tally
@@ -47,7 +46,7 @@ def measure(
     for run in runner.carry_out(job, seconds, stop):
         if progress and run.games != told:
             progress(told := run.games)
-    return job.distribution(runner.run)
+    return job.result(runner.run)
 
 
 class _Tallying(Job):
@@ -61,8 +60,6 @@ class _Tallying(Job):
         )
         self._games = games
         self._ends: dict[Extreme, Find] = {}
-        self._cycle_of: dict[Deal, Deal] = {}
-        """For each position on a cycle that a listed loop enters, this names the cycle."""
 
     def _tally_of(self, run: Run) -> Tally:
         saved = run.checkpoint
@@ -70,9 +67,8 @@ class _Tallying(Job):
 
     def begin(self, run: Run) -> None:
         self._tally = self._tally_of(run)
-        self._loops = [find for find in run.finds if find.kind == "loop"]
-        for find in self._loops:
-            self._note_cycle(find.game)
+        loops = (find for find in (*run.finds, *run.undecided) if find.kind == "loop")
+        self._loops = sorted(loops, key=lambda find: find.games)
 
     def work(self, pool: Pool) -> Generator[bool, None, None]:
         tally, games, processor = self._tally, self._games, processor_for(self.quest)
@@ -94,27 +90,21 @@ class _Tallying(Job):
         listed = MAX_LISTED_LOOPS if self.quest.seed_used is None else _LOOPS_IN_SIMULATION
         new_loops = tally.loops[len(self._loops) : listed]
         self._loops += [self._replayed(index, winner=None) for index in new_loops]
-        finds = (*self._ends.values(), *self._loops)
-        return replace(run, games=tally.games, finds=finds, checkpoint=replace(tally))
+        run = replace(run, games=tally.games, finished=tally.games >= self._games)
+        return replace(run, checkpoint=replace(tally)).with_finds(
+            (*self._ends.values(), *self._loops)
+        )
 
-    def _replayed(self, index: int, **claimed: object) -> Find:
-        check_abandoned()
+    def _replayed(self, index: int, **claimed: Any) -> Find:
         game = replay(self._deals.deal(index), self._deals.rules, **claimed)
-        self._note_cycle(game)
-        return Find(game, index + 1, "loop" if game.period else "found")
+        return Find(game, index + 1, "found" if game.winner else "loop")
 
-    def _note_cycle(self, game: Game) -> None:
-        """Walk each cycle once, and now: after a stop there is no time for it."""
-        if game.period and game.last_position not in self._cycle_of:
-            check_abandoned()
-            self._cycle_of.update(dict.fromkeys(cycle_positions(game), identity(game)))
-
-    def distribution(self, run: Run) -> Distribution:
+    def result(self, run: Run) -> Distribution:
         tally, games, quest = self._tally_of(run), [find.game for find in run.finds], self.quest
-        loops = tuple(g for g in games if g.period and g.last_position in self._cycle_of)
+        loops = [game for game in games if game.period]
         cycles: dict[Deal, list[Game]] = {}
         for game in loops:
-            cycles.setdefault(self._cycle_of[game.last_position], []).append(game)
+            cycles.setdefault(identity(game), []).append(game)
         ends = {length_of(game, quest.by): game for game in games if not game.period}
         histogram = {int(n): int(tally.histogram[n]) for n in np.flatnonzero(tally.histogram)}
         totals = dict.fromkeys(MEASURES, tally.other_total)
@@ -130,7 +120,7 @@ class _Tallying(Job):
             tricks=totals["tricks"],
             shortest=tally.shortest and ends.get(tally.shortest.length),
             longest=tally.longest and ends.get(tally.longest.length),
-            infinite=loops,
+            infinite=(*loops, *(find.game for find in run.undecided)),
             seconds=run.seconds,
             cycles=cycles,
             by=quest.by,

@@ -56,7 +56,11 @@ def _stored_rows(path: Path) -> Iterator[Row | Skipped]:
     from beggar.results.store import Store  # loads NumPy
 
     held = Store.for_reading(path).held
-    finds = ((stored.run.quest.rules, find) for stored in held for find in stored.finds)
+    finds = ((each.run.quest.rules, find) for each in held for find in (*each.finds, *each.aside))
     for number, (rules, find) in enumerate(finds, 1):
-        claim = Claim(cards=find.cards, tricks=find.tricks, rules=str(rules), deck=rules.deck)
+        claim = Claim(rules=str(rules), deck=rules.deck)
+        if not find.is_undecided:
+            claim = claim._replace(cards=find.cards, tricks=find.tricks)
+        if (game := find.as_saved(rules)) and game.period:
+            claim = claim._replace(period_cards=game.period.cards, period_tricks=game.period.tricks)
         yield Row(number, find.deal, claim)

@@ -46,30 +46,37 @@ class Checked(NamedTuple):
     game: Game | None
     """This is the reference's replay, which every loop and failed claim has."""
     ok: bool
+    """No claim has failed. Those of an undecided game are left unchecked."""
 
 
 def check_rows(
-    rows: Iterator[Row], rules: Rules | str | None = None, deck: Deck | None = None
+    rows: Iterator[Row],
+    rules: Rules | str | None = None,
+    deck: Deck | None = None,
+    limit: int | None = None,
 ) -> Iterator[Checked]:
     """Check each row, in order. Rules and a deck given here outrank those that a row names."""
     long_games, longest = 0, 0
-    for result in _results(rows, rules, deck):
+    for result in _results(rows, rules, deck, limit):
         # Only the reference gives the position by which the register knows a game.
         if result.cards >= LONG_GAME and not result.game:
             long_games += 1
             if long_games <= MOST_LONG_GAMES or result.cards > longest:
-                result, longest = _replay(result.row, result.table), max(longest, result.cards)
+                result, longest = (
+                    _replay(result.row, result.table, limit),
+                    max(longest, result.cards),
+                )
         yield result
 
 
 def _results(
-    rows: Iterator[Row], rules: Rules | str | None, deck: Deck | None
+    rows: Iterator[Row], rules: Rules | str | None, deck: Deck | None, limit: int | None
 ) -> Iterator[Checked]:
     bulk = False
     while batch := list(islice(rows, BATCH)):
         bulk = bulk or len(batch) >= KERNEL_FROM
         if bulk and _all_alike(batch):
-            yield from _check(batch, rules, deck, bulk)
+            yield from _check(batch, rules, deck, bulk, limit)
             continue
         groups: dict[tuple[object, ...], list[int]] = defaultdict(list)
         for at, row in enumerate(batch):
@@ -80,7 +87,7 @@ def _results(
         results: dict[int, Checked] = {}
         for places in groups.values():
             group = [batch[at] for at in places]
-            results.update(zip(places, _check(group, rules, deck, bulk), strict=True))
+            results.update(zip(places, _check(group, rules, deck, bulk, limit), strict=True))
         yield from map(results.__getitem__, range(len(batch)))
 
 
@@ -97,7 +104,7 @@ def _all_alike(batch: list[Row]) -> bool:
 
 
 def _check(
-    group: list[Row], chosen: Rules | str | None, deck: Deck | None, bulk: bool
+    group: list[Row], chosen: Rules | str | None, deck: Deck | None, bulk: bool, limit: int | None
 ) -> Iterator[Checked]:
     first = group[0]
     deal, claim = Deal.of(first.deal), first.claim
@@ -109,12 +116,12 @@ def _check(
     table = Alike(rules, deal.deck, deal.players)
     # UVa's answer needs the final hands, which only the reference gives.
     if not bulk or first.uva or len(group) < _SMALLEST_GROUP:
-        yield from (_replay(row, table) for row in group)
+        yield from (_replay(row, table, limit) for row in group)
         return
     for row, cards, tricks, winner in zip(group, *_play_many(group, deal, rules), strict=True):
         said = row.claim
         if (
-            winner
+            winner > 0
             and said.cards in (None, cards)
             and said.tricks in (None, tricks)
             and said.winner in (None, winner)
@@ -124,7 +131,7 @@ def _check(
         ):
             yield Checked(row, table, cards, tricks, winner, None, True)
         else:
-            yield _replay(row, table)
+            yield _replay(row, table, limit)
 
 
 def _play_many(group: list[Row], like: Deal, rules: Rules) -> list[list[int]]:
@@ -142,9 +149,9 @@ def _play_many(group: list[Row], like: Deal, rules: Rules) -> list[list[int]]:
     return [column.tolist() for column in (outcomes.cards, outcomes.tricks, outcomes.winner)]
 
 
-def _replay(row: Row, table: Alike) -> Checked:
-    game = play(Deal.of(row.deal), table.rules)
-    ok = not faults(row.claim, truth(game))
+def _replay(row: Row, table: Alike, limit: int | None) -> Checked:
+    game = play(Deal.of(row.deal), table.rules, limit)
+    ok = game.is_undecided or not faults(row.claim, truth(game))
     return Checked(row, table, game.cards, game.tricks, game.winner, game, ok)
 
 

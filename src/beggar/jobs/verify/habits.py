@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from beggar.formats.claims import CHECKED, Claim
-from beggar.formats.transcript import steps
+from beggar.formats.transcript import MAX_CARDS_TOLD, steps
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
 from beggar.game.rules import HOUSE_RULES, KINGPLAYER, STANDARD
@@ -32,7 +32,7 @@ def holds_under(claim: Claim, game: Game) -> str | None:
     fitting: list[list[str]] = []
     for way, played, pile in _ways_of_playing(game):
         for habits, counted in _ways_of_counting(played, pile):
-            if not faults(claim, counted):
+            if played.status != "undecided" and not faults(claim, counted):
                 fitting.append(list(filter(None, [way, *habits])))
         if any(len(habits) == 1 for habits in fitting):
             break  # the ways that are left each cost another game
@@ -64,6 +64,8 @@ def _under(game: Game, changes: list[dict[str, Any]]) -> Iterator[_Way]:
 
 def _stopped_early(game: Game) -> Iterator[_Way]:
     pile = 0
+    if game.cards > MAX_CARDS_TOLD:
+        return
     for step in steps(game):
         pile = 0 if step.event.kind == "takes" else pile + 1
         if 0 in step.held:

@@ -33,11 +33,13 @@ class Cycle(NamedTuple):
 
 class Verification:
     """This is the result of `verify`. Of the deals `checked`, some `failed` a claim; and the lines
-    that are `unchecked` look like claims or deals, but could not be read."""
+    that are `unchecked` look like claims or deals, but could not be read. Some games may be
+    `undecided`, and then so is what is claimed of them."""
 
     def __init__(self, reading: Reading, for_json: bool) -> None:
         self.reading, self._for_json = reading, for_json
         self.checked = self.claims = self.failed = self.skipped = self.unchecked = 0
+        self.undecided = 0
         self.compared = 0
         """This many were compared with the register."""
         self.odd = 0
@@ -60,7 +62,7 @@ class Verification:
 
     @property
     def ok(self) -> bool:
-        return not (self.failed or self.unchecked)
+        return not (self.failed or self.unchecked or self.undecided)
 
     @property
     def loops(self) -> int:
@@ -117,6 +119,7 @@ class Verification:
     def _note_replayed(self, each: Checked, game: Game) -> None:
         self.compared += 1
         self.failed += not each.ok
+        self.undecided += game.is_undecided
         if not each.ok and self.failed <= SHOWN:
             self.failures.append(each)
         if game.period:
@@ -132,7 +135,7 @@ class Verification:
         if not self._for_json:
             raise BeggarError("the results were not kept: call verify with for_json=True")
         shared = {key: min(each) if len(each) == 1 else None for key, each in self.shared.items()}
-        names = ("checked", "claims", "failed", "loops", "unchecked", "compared")
+        names = ("checked", "claims", "failed", "loops", "unchecked", "undecided", "compared")
         read_as = {"layouts": sorted(self.reading.layouts), "taken": self.reading.taken}
         cycles = [
             {key: identified_json(game)[key] for key in ("cycle", "published", "period")}
@@ -165,7 +168,7 @@ def _row_json(each: Checked, table: str) -> str:
             f'"cards": {cards}, "tricks": {tricks}, "winner": {winner}, "period": null, '
             f'"lead_in": null, "published": null, "line": {row.line}, "ok": true}}'
         )
-    result = identified_json(game) | {"line": row.line, "ok": ok}
+    result = identified_json(game) | {"line": row.line, "ok": None if game.is_undecided else ok}
     del result["hands"], result["pile"]  # The kernel cannot give them for the other rows.
     if not game.period:
         del result["cycle"]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from beggar.game.limits import Limits
+from beggar.game.long_games import A_MOMENT, MAX_PLAYED
 from beggar.kernels.arrays import Cards, Counts, Words, signed
 from beggar.kernels.backward.general_walk import CARDS, DISTANCES, copy_position, walk_back
 from beggar.kernels.cycles.edits import edit, insert, playable, spare_card, total
@@ -24,7 +25,11 @@ FACTS = 4
 NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN = range(-FACTS, 0)
 """The facts are a hash that identifies the cycle, its period in cards and in tricks, and how many
 cards its best ancestor is from an equal deal."""
+UNDECIDED = -1
+"""This is the period in tricks of a position that neither ended nor came back within the limit."""
 
+_CARDS_IN_TASK = 1_000_000_000
+"""Once a task has played this many, it drops any try that lasts for more than a moment."""
 _EDITS_OF_A_POSITION, _TINY_ONE_IN, _MOST_TRICKS_ON = 16, 32, 48
 _ROOM = 20_000
 """This many ancestors are searched. Two players' cycles have far fewer."""
@@ -48,13 +53,21 @@ def _find_cycle(
     rules: KernelRules,
     least_row: Cards,
     least: Counts,
-) -> bool:
-    """Tell whether a position loops with everyone in, and if so note the cycle. Overwrite `row`."""
+    limit: int,
+) -> int:
+    """Note the cycle, if a position loops with everyone in, and give the cards played to see that.
+
+    The period is always noted. A cycle overwrites `row`.
+    """
     rings, seats, rings_2, seats_2 = tables
     players = lay_out(row, sizes, rings, seats)
-    _, _, leader, _, period = play_out(rings, seats, players, players - 1, rings_2, seats_2, rules)
+    cards, _, leader, left, period = play_out(
+        rings, seats, players, players - 1, rings_2, seats_2, rules, limit
+    )
     shortest = len(row) + 1
     least[PERIOD_CARDS], least[PERIOD_TRICKS] = 0, period
+    if left == players and not period:
+        least[PERIOD_TRICKS] = UNDECIDED
     for _ in range(period):
         played, leader, _ = play_trick(rings, seats, leader, players, rules)
         least[PERIOD_CARDS] += played
@@ -67,7 +80,7 @@ def _find_cycle(
                     least[seat] = sizes[seat]
                 for place in range(len(least_row)):
                     least_row[place] = row[place] if place < size else 0
-    return period > 0
+    return cards
 
 
 @kernel
@@ -118,7 +131,8 @@ def note_cycle(row: Cards, facts: Counts, rules: KernelRules) -> bool:
     """If this position loops with everyone in, replace it by the entry for its cycle."""
     sizes = facts[:-FACTS].copy()
     tables = new_table(len(sizes), len(row)) + new_table(len(sizes), len(row))
-    if not _find_cycle(row.copy(), sizes, tables, rules, row, facts):
+    _find_cycle(row.copy(), sizes, tables, rules, row, facts, signed(MAX_PLAYED))
+    if facts[PERIOD_TRICKS] <= 0:
         return False
     _measure_unevenness(row, facts, rules)
     return True
@@ -150,7 +164,10 @@ class NewCycles(NamedTuple):
 
 @kernel
 def grow(dice: Words, games: int, known: KnownCycles, recipe: Recipe, out: NewCycles) -> int:
-    """Try `games` edited positions, write the new cycles to `out`, and give their number."""
+    """Try `games` edited positions, write the new cycles to `out`, and give their number.
+
+    A position of the whole deck that stays undecided is written too, as it is.
+    """
     rows, counts, odds, names = known
     deck, rules, from_scratch = recipe
     new_rows, new_counts = out
@@ -160,6 +177,7 @@ def grow(dice: Words, games: int, known: KnownCycles, recipe: Recipe, out: NewCy
     base, row = np.zeros(2 * cards, np.uint8), np.zeros(2 * cards, np.uint8)
     base_sizes, sizes = np.zeros(players, np.int64), np.zeros(players, np.int64)
     found, seen, donor = 0, np.zeros(1 << 14, np.int64), base
+    played = 0
     for game in range(games):
         new_base = game % _EDITS_OF_A_POSITION == 0
         if new_base and from_scratch and (not len(rows) or not roll(dice, signed(_TINY_ONE_IN))):
@@ -183,7 +201,15 @@ def grow(dice: Words, games: int, known: KnownCycles, recipe: Recipe, out: NewCy
         if found == len(new_rows) or not _vary(dice, base, base_sizes, deck, donor, row, sizes):
             continue
         new_row, new = new_rows[found], new_counts[found]
-        if _find_cycle(row, sizes, tables, rules, new_row, new):
+        limit = MAX_PLAYED if played < _CARDS_IN_TASK else A_MOMENT
+        played += _find_cycle(row, sizes, tables, rules, new_row, new, limit)
+        if new[PERIOD_TRICKS] == UNDECIDED and limit == MAX_PLAYED and total(sizes) == cards:
+            for place in range(cards):
+                new_row[place] = row[place]
+            for seat in range(players):
+                new[seat] = sizes[seat]
+            found += 1
+        elif new[PERIOD_TRICKS] > 0:
             name = new[NAME]
             place = np.searchsorted(names, name)
             if seen[name % len(seen)] != name and (place == len(names) or names[place] != name):

@@ -14,6 +14,7 @@ from beggar.errors import BeggarError
 from beggar.game import backward
 from beggar.game.deal import Deal
 from beggar.game.engine import Position, play, tricks_from
+from beggar.game.long_games import A_MOMENT
 from beggar.game.rules import MAX_PLAYERS, Deck
 from beggar.game.shuffle import shuffled
 from beggar.kernels import randomness
@@ -71,11 +72,12 @@ class Grow(Strategy):
         """Give the positions of the game `around` at which just `stay` players are in."""
         if self.around is None:
             return []
-        game, deck = play(Deal.of(self.around), quest.rules), quest.rules.deck
+        # The kernel takes a longer game on from where the reference engine leaves it.
+        game, deck = play(Deal.of(self.around), quest.rules, A_MOMENT), quest.rules.deck
         if any(np.greater(game.deal.deck.counts, deck.counts)):
             raise BeggarError(f"that deal has cards that the deck {deck} lacks: give its --deck")
         positions = [game.last_position]
-        if not game.period:
+        if game.winner:
             tricks = tricks_from(Position(game.deal.hands), game.rules)
             positions = [game.deal, *(trick.after.as_deal() for trick in tricks if not trick.last)]
         positions = [position for position in positions if position.players == self.stay]
@@ -93,7 +95,8 @@ class Grow(Strategy):
             rows[nth, : len(position.cards)] = to_row(position.cards)
             counts[nth, :-FACTS] = [len(hand) for hand in position.hands]
             if not growth.note_cycle(rows[nth], counts[nth], kernel_rules(quest.rules)):
-                counts[nth, NAME] = -1 - nth  # no cycle, only a place to start from
+                # It is no cycle, only a place to start from.
+                counts[nth, NAME], counts[nth, PERIOD_TRICKS] = -1 - nth, 0
         kept = (counts[:, PERIOD_CARDS] > 0) | (self.around is not None)
         return rows[kept], counts[kept]
 
@@ -126,6 +129,7 @@ class Grow(Strategy):
         )
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
+        undecided: list[Candidate] = []
         if problems := self.solver_problems(quest, task):
             rows, counts = self._entries(quest, answers(problems, games, quest.rules))
             lesson = rows, counts, 0
@@ -134,11 +138,17 @@ class Grow(Strategy):
             lesson = rows, counts, 0
         else:
             rows, counts = self._grow(quest, state, task, games)
+            open_ended = counts[:, PERIOD_TRICKS] == growth.UNDECIDED
+            undecided = [
+                Candidate(to_deal(rows[nth], counts[nth, :-FACTS]), None)
+                for nth in np.flatnonzero(open_ended)
+            ]
+            rows, counts = rows[~open_ended], counts[~open_ended]
             lesson = rows, counts, games
         if not task:  # a given cycle is reported like any other
             rows = np.concatenate((state["rows"], rows))
             counts = np.concatenate((state["counts"], counts))
-        return Harvest(self.candidates(quest, rows, counts), lesson)
+        return Harvest(self.candidates(quest, rows, counts) + undecided, lesson)
 
     def _loops_by_chance(self, quest: Quest, task: int, games: int) -> list[Deal]:
         """Deal a part of the deck that is small enough for brute force to turn up new families."""

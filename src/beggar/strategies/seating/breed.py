@@ -7,7 +7,7 @@ the parents of the next round. The first parents, and later newcomers, come from
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -32,12 +32,8 @@ _MOST_CYCLES, _MOST_POSITIONS, _ROOM = 96, 40_000, 3000
 """The first two limit one beam, and the last limits the ancestors of one cycle."""
 _FAVOURITES, _NEWCOMERS = 2, 6
 _REMEMBERED = 8192
-
-
-class _Bred(NamedTuple):
-    rows: Cards
-    counts: Counts
-    tried: Counts  # names
+_LONGEST_PARENT = 200_000
+"""A task plays thousands of variants of a parent, so its period may have only this many cards."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +43,8 @@ class Breed(Grow):
 
     def start(self, quest: Quest) -> State:
         archive = super().start(quest)
-        rows, counts = _whole(archive["rows"], archive["counts"])
-        return archive | {"parents": rows, "their_counts": counts, "tried": np.zeros(0, np.int64)}
+        parents = _parents(*_whole(archive["rows"], archive["counts"]))
+        return archive | parents | {"tried": np.zeros(0, np.int64)}
 
     def solver_problems(self, quest: Quest, task: int) -> list[Problem]:
         """Give the solver nothing: its share of each round goes to breeding."""
@@ -74,20 +70,26 @@ class Breed(Grow):
         for nth, dealt in deals_of(quest, seated).items():
             found[nth] = found[nth]._replace(deal=dealt.deal)
         best, facts = np.argsort(-seated.followed, kind="stable")[:_FAVOURITES], np.array(counts)
-        return Harvest(found, _Bred(np.array(rows)[best], facts[best], facts[:, NAME]))
+        lesson = {"rows": np.array(rows)[best], "counts": facts[best], "tried": facts[:, NAME]}
+        return Harvest(found, lesson)
 
     def learn(self, quest: Quest, state: State, lessons: Sequence[Any]) -> State:
-        bred = [lesson for lesson in lessons if isinstance(lesson, _Bred)]
-        grown = [lesson for lesson in lessons if not isinstance(lesson, _Bred)]
-        tried = np.concatenate([state["tried"], *(one.tried for one in bred)])[-_REMEMBERED:]
+        bred = [lesson for lesson in lessons if isinstance(lesson, dict)]
+        grown = [lesson for lesson in lessons if not isinstance(lesson, dict)]
+        tried = np.concatenate([state["tried"], *(one["tried"] for one in bred)])[-_REMEMBERED:]
         grown_rows, grown_counts, _ = zip(*grown, strict=True)
         rows, counts = _whole(np.concatenate(grown_rows), np.concatenate(grown_counts))
         new = np.flatnonzero(~np.isin(counts[:, NAME], tried))[:_NEWCOMERS]
-        return super().learn(quest, state, grown) | {
-            "parents": np.concatenate([*(one.rows for one in bred), rows[new]]),
-            "their_counts": np.concatenate([*(one.counts for one in bred), counts[new]]),
-            "tried": tried,
-        }
+        parents = _parents(
+            np.concatenate([*(one["rows"] for one in bred), rows[new]]),
+            np.concatenate([*(one["counts"] for one in bred), counts[new]]),
+        )
+        return super().learn(quest, state, grown) | parents | {"tried": tried}
+
+
+def _parents(rows: Cards, counts: Counts) -> State:
+    short = counts[:, PERIOD_CARDS] <= _LONGEST_PARENT
+    return {"parents": rows[short], "their_counts": counts[short]}
 
 
 def _whole(rows: Cards, counts: Counts) -> tuple[Cards, Counts]:

@@ -23,9 +23,14 @@ _EFFORT = 3
 
 
 @lru_cache(maxsize=2)
+def _played(deal: str, rules: Rules) -> Game:
+    return play(Deal.of(deal), rules)
+
+
+@lru_cache(maxsize=2)
 def _tasks(deal: str, rules: Rules, by: str) -> list[Tree]:
     """Cut up all that leads to the game's last trick, so that the longest get the most care."""
-    game = play(Deal.of(deal), rules)
+    game = _played(deal, rules)
     last, room = game.last_position, _CARDS_IN_TREE // rules.deck.size
     tree = tree_behind(last, length_of(play(last, rules), by), rules, by, room)
     order, tasks, size = np.argsort(-tree.lengths, kind="stable"), [], _FIRST_TASK
@@ -48,7 +53,7 @@ class Merge(Strategy):
     def _game(self, quest: Quest) -> Game:
         if self.around is None:
             raise BeggarError("the strategy merge needs a game to start from: give --from GAME")
-        return play(Deal.of(self.around), quest.rules)
+        return _played(self.around, quest.rules)
 
     def start(self, quest: Quest) -> State:
         game = self._game(quest)
@@ -56,6 +61,10 @@ class Merge(Strategy):
             raise BeggarError(f"that deal is not the whole deck: give --deck {game.deal.deck}")
         if game.period:
             raise BeggarError("that game never ends: use it with search infinite")
+        if game.is_undecided:
+            raise BeggarError(
+                f"that game is undecided after {game.cards:,} cards: use it with search infinite"
+            )
         if (left := game.last_position.players) > quest.players:
             raise BeggarError(
                 f"that game ends with {left} players in: give --players {left} or more"

@@ -25,12 +25,15 @@ _NO_RIVAL = -1
 _TRICKS_AHEAD, _ROOM = 150, 10_000
 """Deals are sought that join a game within this many tricks, through this many positions."""
 _EFFORT = 2
+_TRIES = 4
+"""A beam can fail, so a task goes down this many of its longest games until one is seated."""
 _SHUFFLES = 1024
 
 
 @dataclass(frozen=True)
 class Seat(Strategy):
     name = "seat"
+    version = 2
     goals = ("longest",)
     limits = Backward.limits
     backends = StreamSearch.backends
@@ -43,7 +46,7 @@ class Seat(Strategy):
         object.__setattr__(self, "one_in", BothWays(self.one_in).one_in)
 
     def _between_two(self, quest: Quest) -> tuple[StreamSearch, Quest]:
-        two = replace(quest, players=2, keep=1)
+        two = replace(quest, players=2, keep=_TRIES)
         return BothWays(self.one_in) if BothWays.takes(two) else Backward(), two
 
     def start(self, quest: Quest) -> State:
@@ -70,15 +73,17 @@ class Seat(Strategy):
         return [self._seated(quest, rival, task.number, hunt) for task, hunt in hunts]
 
     def _seated(self, quest: Quest, rival: int, task: int, hunt: Harvest) -> Harvest:
-        deal, length = next((game for game in hunt.candidates if game.length), (None, None))
+        games = [(deal, length) for deal, length in hunt.candidates if length]
         # A loop between two is no deal for this table, but it would be a discovery.
         found = [game for game in hunt.candidates if game.length is None]
-        if deal and length and (task < _rivals(quest) if rival == _NO_RIVAL else length > rival):
-            found += deals_of(quest, seat(quest, [_tree(quest, deal, length)], _EFFORT)).values()
+        if rival != _NO_RIVAL or task < _rivals(quest):
+            trees = (_tree(quest, deal, length) for deal, length in games if length > rival)
+            seatings = (deals_of(quest, seat(quest, [tree], _EFFORT)) for tree in trees)
+            found += next(filter(None, seatings), {}).values()
         if not task:  # a beam can fail, but a search must not end empty
             rows = shuffled_deals(quest).rows(np.arange(_SHUFFLES))
             found += pick(quest, play_for_lengths(quest, rows), rows.__getitem__, most=1)
-        return Harvest(found, length or 0, overshoot=hunt.overshoot)
+        return Harvest(found, games[0][1] if games else 0, overshoot=hunt.overshoot)
 
     def learn(self, quest: Quest, state: State, lessons: Sequence[int]) -> State:
         lengths = sorted((*state["rivals"], *lessons), reverse=True)
