@@ -1,6 +1,7 @@
 from . import plot as plot
 from ._version import __version__ as __version__
 from .errors import BeggarError as BeggarError
+from .errors import UnsavedError as UnsavedError
 from .game.deal import Deal as Deal
 from .game.engine import Game as Game
 from .game.rules import Deck as Deck

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from beggar.cli import progress, render
+from beggar.cli import progress, render, unranked_text
 from beggar.formats.wording import counted
 from beggar.game.backward import identity
 from beggar.game.engine import Game
@@ -68,6 +68,8 @@ def _status(result: SearchResult) -> dict[str, str | None]:
         facts["Kept"] = f"{len(result.found):,} deals, {bare:,} cycles without one"
     elif met := len(result.loops) + bare:
         facts["Loops met"] = f"{met:,}"
+    if result.undecided:
+        facts["Undecided"] = counted(len(result.undecided), "very long game")
     return facts | aims(result)
 
 
@@ -103,6 +105,8 @@ def describe(result: SearchResult) -> str:
     dealt = set(map(identity, result.found))
     bare = [f.game for f in result.finds if f.kind == "cycle" and identity(f.game) not in dealt]
     listings = [
+        unranked_text.undecided(result.undecided),
+        unranked_text.aside(result),
         _listing("Whole-deck cycles for which no equal deal was found", bare),
         _listing("Endless deals met on the way", result.loops),
         _listing("Runners-up", result.found[1:], _SHOWN - 1),

@@ -80,7 +80,7 @@ class Standing(NamedTuple):
 def standing_of(game: Game, by: str = "cards") -> Standing:
     """Compare a game with those for its own rules, cards and players. Only equal deals rank."""
     standing = Standing(game, by, published_as(game))
-    if not game.deal.is_equal:
+    if game.is_undecided or not game.deal.is_equal:
         return standing
     table = replace(game.rules, deck=game.deal.deck), game.deal.players, by
     length = length_of(game, by)

@@ -13,12 +13,13 @@ from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
 from beggar.game.game_json import identified_json
 from beggar.game.goals import length_of
+from beggar.game.long_games import A_MOMENT
 from beggar.game.records import Record
 from beggar.game.rules import Rules
 from beggar.game.standing import best_known, published_record
 from beggar.quest import Quest
 from beggar.results.distribution import fit_decay
-from beggar.results.runs import Find, Kind, Run
+from beggar.results.runs import Find, Kind, Run, undecided_json
 
 ANCHOR = 20
 """This many of the best finds set the rate at which such finds come."""
@@ -161,13 +162,14 @@ class SearchResult(Run):
             "cycles": [
                 identified_json(game) | {"equal_deal": dealt.get(game.deal)} for game in self.cycles
             ],
+            "undecided": [undecided_json(self, find) for find in self.undecided],
             "history": [milestone._asdict() for milestone in self.history],
         }
 
 
 @lru_cache(maxsize=1)
 def _played(deal: str, rules: Rules) -> Game:
-    return play(Deal.of(deal), rules)
+    return play(Deal.of(deal), rules, A_MOMENT)  # This may follow a stop.
 
 
 def is_proven(quest: Quest, best: int | None) -> bool:

@@ -8,6 +8,7 @@ import click
 
 from beggar.cli import graphs, hardware, options, progress, render, signals
 from beggar.cli.parsing import Command
+from beggar.cli.unsaved import even_if_unsaved
 from beggar.game.goals import GOALS
 from beggar.quest import DEFAULT_KEEP, flag_name
 from beggar.strategies.registry import OPTIONS, STRATEGIES
@@ -32,6 +33,8 @@ def _strategy_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @options.players
 @options.seed
 @options.store
+@options.machine
+@options.finder
 @options.plot
 @options.csv
 @options.by
@@ -70,7 +73,9 @@ def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: A
         from beggar.cli import search_text
         from beggar.jobs.search import search
 
-        result = search(**arguments, progress=search_text.watcher(show, place), stop=stop)
+        result = even_if_unsaved(
+            search, **arguments, progress=search_text.watcher(show, place), stop=stop
+        )
     with graphs.written(result, plots, csv):
         render.show(result, search_text.describe, as_json)
         if as_json and result.games not in (0, asked["games"]):

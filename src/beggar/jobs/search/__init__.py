@@ -34,6 +34,8 @@ def search(
     keep: int = DEFAULT_KEEP,
     seed: int | None = None,
     store: StoreFile = None,
+    machine: str | None = None,
+    finder: str | None = None,
     workers: int | None = None,
     client: Any = None,
     backend: str = "cpu",
@@ -52,7 +54,7 @@ def search(
         progress: Called with the result so far, at each new best and about twice a second.
         options: For a strategy that is given by name, such as ``population=200``. The game
             `around` which to search is named as for `play`, and may bring its own rules.
-        rules, players, deck, seconds, seed, store, workers, client, backend, stop:
+        rules, players, deck, seconds, seed, store, machine, finder, workers, client, backend, stop:
             As for `simulate`.
     """
     goal, keep = get_goal(goal), get_count(keep, "keep", MAX_KEEP)
@@ -66,12 +68,13 @@ def search(
     check_callbacks(progress, stop)
     chosen = get_strategy(quest, strategy, options)
 
-    with Runner(quest, workers, client, store) as runner:
-        if runner.store and strategy in (None, "default"):
+    with Runner(quest, workers, client, store, machine, finder) as runner:
+        named = strategy not in (None, "default")
+        if runner.store and not named:
             held = [stored.run.quest for stored in runner.store.held]
             held = [each for each in held if seed is None or each.seed == quest.seed]
             chosen = _as_begun(held, quest, chosen, options)
-        run = runner.resume(_with_strategy(quest, chosen), any_seed=seed is None)
+        run = runner.resume(_with_strategy(quest, chosen), any_seed=seed is None, named=named)
         job = Rounds(run, chosen, budget, stored=store is not None)
         for run in runner.carry_out(job, time_allowed, stop):
             if progress and run.games:
