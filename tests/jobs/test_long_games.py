@@ -19,6 +19,7 @@ from beggar import (
     plot,
     search,
 )
+from beggar.formats.transcript import trace
 from beggar.game import engine
 from beggar.game.deal import Deal
 from beggar.game.long_games import MAX_PLAYED
@@ -103,7 +104,7 @@ def test_a_graph_of_a_long_game_has_no_more_points_than_that_of_a_short_one():
     lines = plot.game_figure(play(LONG)).axes[0].lines
     assert max(len(line.get_xdata()) for line in lines) < 8344
     assert lines[0].get_xdata()[-1] >= 2 * PERIOD
-    assert min(lines[0].get_ydata()) < 18 < max(lines[0].get_ydata())
+    assert max(lines[0].get_ydata()) == max(len(row["hands"][0]) for row in trace(play(LONG)))
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ def test_a_hunt_goes_on_during_a_long_replay_and_keeps_its_game(beggar, stuck, t
     stuck.set()
     resumed = hunt(games=stopped.games, store=store)
     assert resumed == hunt(games=stopped.games)
-    assert (resumed.best, resumed.undecided) == (play(LONG), ())
+    assert (resumed.best, resumed.undecided) == (play(LONG, resumed.quest.rules), ())
 
 
 def test_only_verify_replays_a_long_loop_that_a_store_holds(beggar, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """A stop waits for nothing that takes long. No test here is timed: the slow work never ends."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -116,12 +117,24 @@ def test_the_workers_fit_the_cores(monkeypatch):
     assert [threads.get_workers(asked) for asked in (None, 2, 48)] == [3, 2, 3]
 
 
-def test_threads_are_not_counted_as_processes(monkeypatch):
-    """Without semaphores there can be no more processes, and on Windows only 61."""
-    program = "from beggar.backends.threads import all_cores; print(all_cores())"
-    lacking = "import _multiprocessing as m; m.SemLock = lambda *_, **k: open('/no/such/file'); "
-    done = subprocess.run([sys.executable, "-c", lacking + program], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == (f"{threads.all_cores()}\n", "")
+@pytest.mark.skipif(os.name != "posix", reason="Windows always has semaphores")
+@pytest.mark.parametrize(
+    "lack",
+    [
+        "del m.SemLock, m.sem_unlink",
+        "m.SemLock = type('S', (), {'SEM_VALUE_MAX': 9, '__new__': lambda *_, **k: open('')})",
+    ],
+)
+def test_a_machine_without_semaphores_keeps_its_cores(lack):
+    program = (
+        f"import _multiprocessing as m; {lack}; "
+        "from beggar.backends.threads import all_cores; print(all_cores())"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert int(done.stdout) >= threads.all_cores() and not done.stderr
+
+
+def test_windows_may_have_more_threads_than_processes(monkeypatch):
     with monkeypatch.context() as windows:
         windows.setattr("sys.platform", "win32")
         windows.setattr("os.cpu_count", lambda: 128)

@@ -7,6 +7,8 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, wait
+from contextlib import suppress
+from importlib import import_module
 from itertools import islice, takewhile
 from queue import SimpleQueue
 from typing import Any
@@ -24,13 +26,12 @@ _AHEAD = 4
 
 def all_cores() -> int:
     """Count the cores that this process may use, within its container's quota."""
-    # joblib counts for processes: at most 61 on Windows, and 1 where there are no semaphores.
-    if sys.platform == "win32":
-        return os.cpu_count() or 1
-    with warnings.catch_warnings(action="ignore"):  # that it will "operate in serial mode"
-        from joblib.externals.loky import cpu_count
-
-    return int(cpu_count())
+    # `joblib.cpu_count` is for processes: at most 61 on Windows, and 1 without semaphores, where
+    # joblib also warns. The function behind it knows the quota, which Windows does not have.
+    if sys.platform != "win32":
+        with suppress(ImportError), warnings.catch_warnings(action="ignore"):
+            return int(import_module("joblib.externals.loky").cpu_count())
+    return os.cpu_count() or 1
 
 
 def get_workers(workers: object) -> int:

@@ -15,7 +15,7 @@ def undecided(finds: Sequence[Find], most: int | None = _SHOWN) -> str:
     more = [f"... and {len(finds) - len(shown):,} more, which --json lists"] * (
         len(finds) > len(shown)
     )
-    title = "Undecided, since they outlasted the time or the limit; beggar play takes them further:"
+    title = "Undecided, as they outlasted the time or the limit (beggar play tries again):"
     return "\n".join([title, *shown, *more])
 
 

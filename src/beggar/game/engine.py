@@ -214,7 +214,8 @@ def play(deal: Deal, rules: Rules = STANDARD, limit: int | None = None) -> Game:
     # Nivasch's method: remember only the positions that are less than all that came after them.
     # They are few, and the least position of a cycle is among them when it comes back.
     lows: list[tuple[tuple[tuple[str, ...], int], int, int]] = []
-    for tricks, trick in enumerate(tricks_from(start, rules), 1):
+    doing = f"Playing up to {limit:,} cards of"
+    for tricks, trick in enumerate(tricks_from(start, rules, doing=doing), 1):
         cards += len(trick.pile)
         if trick.last:
             break

@@ -2,6 +2,7 @@
 
 import math
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,7 +23,7 @@ _OTHERS = "#BBBBBB"
 _LONGEST_DEAL_SHOWN = 115
 _MOST_CARDS_IN_BOLD = 1500
 """In a longer game, thick lines would run together."""
-_MOST_POINTS, _STRETCHES = 20_000, 1500
+_MOST_POINTS, _STRETCHES = 20_000, 500
 
 
 @house_style()
@@ -53,20 +54,20 @@ def game_figure(game: Game | Deal | str) -> Figure:
 
 
 def _course(game: Game) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Give the cards played at each point of the graph, and the size of each hand there.
+    """Give the cards played at each point, and the least and the most that each seat holds there.
 
-    A long game is cut into stretches, each narrower than a line is thick. Two points give the
-    least and the most that each hand holds between the tricks of a stretch.
+    A point is one card or, in a long game, a stretch of tricks that is thinner than a line.
     """
     if game.cards <= _MOST_POINTS:
-        return np.arange(game.cards + 1), np.array(hand_sizes(game))
+        sizes = np.array(hand_sizes(game))
+        return np.arange(len(sizes)), np.stack((sizes, sizes), axis=2)
     tricks = tricks_from(Position(game.deal.hands), game.rules, doing="Drawing")
     tricks, in_stretch = islice(tricks, game.tricks), math.ceil(game.tricks / _STRETCHES)
-    played, held = [0], [np.array([len(hand) for hand in game.deal.hands])]
+    played, held = [0], [np.array([[len(hand)] * 2 for hand in game.deal.hands])]
     while stretch := [(len(t.pile), *map(len, t.after.hands)) for t in islice(tricks, in_stretch)]:
         counts = np.array(stretch)
-        played += [played[-1] + counts[:, 0].sum()] * 2
-        held += [counts[:, 1:].min(axis=0), counts[:, 1:].max(axis=0)]
+        played.append(played[-1] + counts[:, 0].sum())
+        held.append(np.column_stack((counts[:, 1:].min(axis=0), counts[:, 1:].max(axis=0))))
     return np.array(played), np.array(held)
 
 
@@ -74,16 +75,22 @@ def _draw_hands(
     panel: Axes, played: NDArray[np.int64], held: NDArray[np.int64], winner: int | None
 ) -> None:
     """Draw a line for each player, which ends where they lay their last card."""
-    hands = [hand[: np.flatnonzero(hand)[-1] + 2] for hand in held.T]
-    lines = [(played[: len(hand)], hand) for hand in hands]
+    hands = [hand[: np.flatnonzero(hand[:, 1])[-1] + 2] for hand in held.swapaxes(0, 1)]
     lasting = sorted(range(len(hands)), key=lambda seat: (seat + 1 != winner, -len(hands[seat])))
-    width = 1.6 if len(held) <= _MOST_CARDS_IN_BOLD else 0.7
+    width = 1.6 if played[-1] <= _MOST_CARDS_IN_BOLD else 0.7
+
+    def draw(seat: int, colour: str, **style: Any) -> None:
+        least, most = hands[seat].T
+        panel.plot(played[: len(most)], most, color=colour, **style)
+        if (least < most).any():
+            panel.fill_between(played[: len(most)], least, most, color=colour, alpha=0.4, lw=0)
+
     for seat, colour in zip(sorted(lasting[:_NAMED]), COLOURS, strict=False):
-        panel.plot(*lines[seat], color=colour, linewidth=width, label=f"Player {seat + 1}")
+        draw(seat, colour, linewidth=width, label=f"Player {seat + 1}")
     others = lasting[_NAMED:]
     for seat in others:
         label = counted(len(others), "other") if seat == others[0] else None
-        panel.plot(*lines[seat], color=_OTHERS, linewidth=width / 2, label=label, zorder=1.9)
+        draw(seat, _OTHERS, linewidth=width / 2, label=label, zorder=1.9)
     legend(panel)
 
 
