@@ -169,9 +169,9 @@ class Store:
             if stored.run.quest.is_like(quest) and (any_seed or stored.run.quest.seed == quest.seed)
         ]
         if held and not alike:
-            same_strategy = [each for each in held if each.strategy == quest.strategy]
+            same_strategy = [each for each in held if _method(each) == _method(quest)]
             if named and not same_strategy and quest.compares_with(held[0]):
-                log.info("The store has no run of %s yet, so one begins.", quest.strategy)
+                log.info("A new run of %s begins beside those in the store.", quest.strategy)
                 return None
             raise BeggarError(
                 f"the store {self._name} belongs to another search: repeat "
@@ -219,6 +219,11 @@ class Store:
                 raise
             return False
         return True
+
+
+def _method(quest: Quest) -> tuple[str, set[str]]:
+    """Give a strategy with the options that it has at all, which may change how it hunts."""
+    return quest.strategy, {name for name, value in quest.options.items() if value is not None}
 
 
 def _check_start(path: Path, name: str) -> None:

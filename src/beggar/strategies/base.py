@@ -35,7 +35,7 @@ class Harvest:
 
     candidates: list[Candidate]
     lesson: Any = None
-    """`Strategy.learn` gets this."""
+    """`Strategy.learn` gets this. Unless it is made as a `State` is, a store redoes the round."""
     mean: float | None = None
     """A plot shows this mean length beside the best."""
     overshoot: tuple[int, int] = (0, 0)
