@@ -91,6 +91,25 @@ def test_a_stop_while_resuming_leaves_the_store_whole(monkeypatch, endless, tmp_
     assert store.read_bytes() == before
 
 
+def test_the_last_of_some_slow_tasks_is_saved_before_the_next_ends(monkeypatch, tmp_path):
+    """The second task takes a minute by the job's clock, the third no time, the fourth for ever."""
+    store, clock, work, never = tmp_path / "hunt.db", [0], OneATask.work, Endless()
+
+    def slowly(self, quest, state, task, games):
+        clock[0] += 60 * (task == 1)
+        return never() if task == 3 else Harvest([]) if task else work(self, quest, state, 0, 1)
+
+    def is_saved():
+        assert not never.begun.is_set() or time.monotonic() < give_up
+        return store.exists() and stores.Store.for_reading(store).held[0].run.games == 3
+
+    monkeypatch.setattr("beggar.jobs.runner.playing_clock", lambda: clock[0])
+    monkeypatch.setattr("beggar.results.saver.SAVE_EVERY", 0)
+    monkeypatch.setattr(OneATask, "work", slowly)
+    give_up = time.monotonic() + PATIENCE / 2
+    assert hunt(store=store, stop=is_saved).games == 3
+
+
 def test_an_interrupted_call_saves_what_it_had(tmp_path):
     def interrupt(so_far):
         if so_far.games > 1:

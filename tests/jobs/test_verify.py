@@ -90,7 +90,7 @@ def test_the_kernel_and_the_reference_give_the_same_report(beggar, monkeypatch):
 
     replayed = []
     monkeypatch.setattr(
-        checking, "play", lambda deal, rules: replayed.append(1) or play(deal, rules)
+        checking, "play", lambda deal, rules, _: replayed.append(1) or play(deal, rules)
     )
     monkeypatch.setattr(checking, "KERNEL_FROM", 1)
     monkeypatch.setattr(checking, "BATCH", 42)

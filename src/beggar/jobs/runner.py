@@ -26,7 +26,7 @@ from beggar.game.long_games import QUICK_LIMIT
 from beggar.kernels.clock import playing_clock
 from beggar.quest import Quest
 from beggar.results.runs import Find, Run, now
-from beggar.results.saver import Saver
+from beggar.results.saver import SAVE_EVERY, Saver
 from beggar.results.store import Store
 
 log = logging.getLogger(__name__)
@@ -93,6 +93,8 @@ class Runner:
         self._replayed: list[Find] = []
         self._confirmed: Run | None = None
         self._job: Job | None = None
+        self._slow_until = 0.0
+        """Up to this time of the job's, it confirms its run after every task."""
         with ExitStack() as stack:
             self.pool = stack.enter_context(open_pool(quest, workers, client, self._ending.is_set))
             self.store = None if file is None else stack.enter_context(Store.for_writing(file))
@@ -165,12 +167,16 @@ class Runner:
         return True
 
     def _advance(self, job: Job, tasks: Iterator[bool]) -> bool:
-        due = job.seconds + REPORT_EVERY
+        began = job.seconds
+        due = began if began < self._slow_until else began + REPORT_EVERY
         try:
-            more = any(news or job.seconds > due for news in tasks)
+            more = any(news or job.seconds >= due for news in tasks)
         except BeggarError:  # such as a lost scheduler
             self._confirm(job, self.run)
             raise
+        # Slow tasks end in bursts, and the last of a burst must not wait unsaved for the next.
+        if (waited := job.seconds - began) > SAVE_EVERY:
+            self._slow_until = job.seconds + waited
         self._confirm(job, self.run)
         if not more and job.has_replays_left and not self._ending.is_set():
             self._ending.wait(REPORT_EVERY)

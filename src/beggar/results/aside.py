@@ -9,31 +9,35 @@ from dataclasses import replace
 from itertools import groupby
 
 from beggar.game.backward import identity
+from beggar.game.goals import length_of
 from beggar.results.runs import Find, Run, sort_key
 
 
 def keeping_bests(run: Run, earlier: Run, undecided: Iterable[Find] = ()) -> Run:
     """Put aside what an earlier state of a run had as its best, where the run now lacks it."""
     lacking: dict[object, Find] = {}
+    own = {find.game.deal for find in run.finds}
     for find in (*run.aside, *earlier.aside, *_bests(earlier), *undecided):
-        if _lacks(run, find):
+        if find.game.deal not in own and _lacks(run, find):
             lacking.setdefault(find.game.deal, find)
     return replace(run, aside=tuple(lacking.values()))
 
 
 def _bests(run: Run) -> Iterator[Find]:
-    """Give the best of each kind, and every cycle that a search for finite games has met."""
+    """Give each find that is or was the best, and every cycle that a hunt for finite games met."""
+    quest, once_best = run.quest, {best.length for best in run.bests}
     for kind, finds in groupby(run.finds, lambda find: find.kind):
-        if kind == "found" or run.quest.goal.endless:
-            yield next(finds)
-        else:
+        yield next(finds)
+        if kind == "found":
+            yield from (find for find in finds if length_of(find.game, quest.by) in once_best)
+        elif not quest.goal.endless:
             yield from finds
 
 
 def _lacks(run: Run, find: Find) -> bool:
     """Tell whether a find would have a place among the run's, and is not there."""
     if find.game.is_undecided:
-        return all(own.game.deal != find.game.deal for own in (*run.finds, *run.undecided))
+        return all(own.game.deal != find.game.deal for own in run.undecided)
     key = sort_key(run.quest, find)
     as_good = [
         identity(own.game)

@@ -102,6 +102,7 @@ def command(
     game = play(deal, chosen, limit=limit)
     tellable = game.cards <= MAX_CARDS_TOLD
     report = Report(game, seed, called, pack, transcript and tellable, trace and tellable)
+    saved = kingplayer_json(game) if save else ""
     for note in notes:
         render.note(f"Note: {note}.")
     with graphs.written(report.game, plots, csv, called):
@@ -109,7 +110,7 @@ def command(
             render.show(report, Report.to_text, as_json)
         finally:
             if save:
-                write_file(save, kingplayer_json(game))
+                write_file(save, saved)
     if transcript or trace:
         check_tellable(game)
 
