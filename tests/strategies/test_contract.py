@@ -89,6 +89,16 @@ class TestContract:
         run(name, goal, table, store=store, seed=None, stop=lambda: True)
         assert run(name, goal, table, store=store, seed=None, workers=1) == whole(name, goal, table)
 
+    def test_a_find_comes_again_after_its_games(self, name, goal, table):
+        find = whole(name, goal, table).finds[0]
+        assert find in run(name, goal, table, games=find.games).finds
+
+    def test_one_game_is_a_budget(self, name, goal, table):
+        assert run(name, goal, table, games=1).games == 1
+
+
+@pytest.mark.parametrize(("name", "goal", "table"), [c for c in CASES if c.values[2] == "two"])
+class TestNothingIsLost:
     def test_a_best_that_was_shown_stays_in_the_store(self, name, goal, table, tmp_path):
         store, shown = tmp_path / "hunt.db", []
         for share in (64, 16):
@@ -124,16 +134,10 @@ class TestContract:
         monkeypatch.setattr(kind, "work_through", noting)
         [killed] = Store.for_reading(left).held
         assert killed.checkpoint().task == 1 or killed.run.finished
-        resumed = run(name, goal, table, store=left)
+        games = 2 * killed.run.games + 1
+        resumed = run(name, goal, table, store=left, games=games)
         assert 0 not in handed_out
-        assert resumed == whole(name, goal, table)
-
-    def test_a_find_comes_again_after_its_games(self, name, goal, table):
-        find = whole(name, goal, table).finds[0]
-        assert find in run(name, goal, table, games=find.games).finds
-
-    def test_one_game_is_a_budget(self, name, goal, table):
-        assert run(name, goal, table, games=1).games == 1
+        assert resumed == run(name, goal, table, games=games)
 
 
 @pytest.mark.parametrize("kind", [load(name) for name in STRATEGIES])

@@ -6,7 +6,6 @@ other games. The run's own finds must be those of an unbroken run, so the earlie
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from beggar.game.backward import identity
 from beggar.game.goals import length_of
@@ -26,12 +25,14 @@ def keeping_bests(run: Run, earlier: Run, undecided: Iterable[Find] = ()) -> Run
 def _bests(run: Run) -> Iterator[Find]:
     """Give each find that is or was the best, and every cycle that a hunt for finite games met."""
     quest, once_best = run.quest, {best.length for best in run.bests}
-    for kind, finds in groupby(run.finds, lambda find: find.kind):
-        yield next(finds)
-        if kind == "found":
-            yield from (find for find in finds if length_of(find.game, quest.by) in once_best)
-        elif not quest.goal.endless:
-            yield from finds
+    first = {find.kind: find for find in reversed(run.finds)}
+    for find in run.finds:
+        if find.kind == "found":
+            is_precious = length_of(find.game, quest.by) in once_best
+        else:
+            is_precious = not quest.goal.endless
+        if is_precious or find is first[find.kind]:
+            yield find
 
 
 def _lacks(run: Run, find: Find) -> bool:
