@@ -6,34 +6,39 @@ other games. The run's own finds must be those of an unbroken run, so the earlie
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from beggar.game.backward import identity
+from beggar.game.goals import length_of
 from beggar.results.runs import Find, Run, sort_key
 
 
 def keeping_bests(run: Run, earlier: Run, undecided: Iterable[Find] = ()) -> Run:
     """Put aside what an earlier state of a run had as its best, where the run now lacks it."""
     lacking: dict[object, Find] = {}
+    own = {find.game.deal for find in run.finds}
     for find in (*run.aside, *earlier.aside, *_bests(earlier), *undecided):
-        if _lacks(run, find):
+        if find.game.deal not in own and _lacks(run, find):
             lacking.setdefault(find.game.deal, find)
     return replace(run, aside=tuple(lacking.values()))
 
 
 def _bests(run: Run) -> Iterator[Find]:
-    """Give the best of each kind, and every cycle that a search for finite games has met."""
-    for kind, finds in groupby(run.finds, lambda find: find.kind):
-        if kind == "found" or run.quest.goal.endless:
-            yield next(finds)
+    """Give each find that is or was the best, and every cycle that a hunt for finite games met."""
+    quest, once_best = run.quest, {best.length for best in run.bests}
+    first = {find.kind: find for find in reversed(run.finds)}
+    for find in run.finds:
+        if find.kind == "found":
+            is_precious = length_of(find.game, quest.by) in once_best
         else:
-            yield from finds
+            is_precious = not quest.goal.endless
+        if is_precious or find is first[find.kind]:
+            yield find
 
 
 def _lacks(run: Run, find: Find) -> bool:
     """Tell whether a find would have a place among the run's, and is not there."""
     if find.game.is_undecided:
-        return all(own.game.deal != find.game.deal for own in (*run.finds, *run.undecided))
+        return all(own.game.deal != find.game.deal for own in run.undecided)
     key = sort_key(run.quest, find)
     as_good = [
         identity(own.game)
