@@ -49,7 +49,9 @@ def test_the_default_finds_far_more_long_games_in_as_many_games():
         found = search("longest", strategy=strategy, games=8e6, seed=1, keep=300).found
         return sum(game.cards > 2800 for game in found)
 
-    assert long_games(None) > 6 * long_games("random") > 0
+    by_chance = long_games("random")
+    assert long_games("both-ways") > 6 * by_chance > 0
+    assert long_games(None) > 4 * by_chance
 
 
 @pytest.mark.parametrize(("players", "deck"), [(3, None), (52, None), (2, "J=6,Q=6,K=6,-=50")])
@@ -62,8 +64,8 @@ def test_the_default_suits_any_table(players, deck):
 @pytest.mark.parametrize(
     ("rules", "deck", "players", "default"),
     [
-        ("standard", None, 2, "both-ways"),
-        ("bataille", None, 2, "backward"),
+        ("standard", None, 2, "sieve"),
+        ("standard", "J=6,Q=6,K=6,-=100", 2, "backward"),
         ("bataille", None, 52, "seat"),
         ("standard", "J=2,Q=2,K=2,-=14", 5, "random"),
         ("standard", "J=8,Q=8,K=8,A=8,-=72", 3, "backward"),

@@ -32,7 +32,7 @@ def standard(games):
 
 def test_there_is_no_forecast_until_it_is_steady():
     result = standard(1e7)
-    assert result.outlook is result.seconds_to_record is result.to_json()["outlook"] is None
+    assert result.outlook is result.to_json()["outlook"] is None
     assert "To pass it" not in search_text.describe(result)
 
 

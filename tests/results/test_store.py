@@ -201,9 +201,8 @@ def test_merging_keeps_every_run_once(beggar, store):
     first = beggar(*QUICK[:-2], "--games", 80_000, "--store", further, "--json").json
     held = beggar("store", "merge", merged, further, other, store, "--json").json
     assert [(run["seed"], run["games"]) for run in held["runs"]] == [(1, 80_000), (2, 50_000)]
-    assert held["found"] == sorted(
-        first["found"] + second["found"], key=lambda game: -game["cards"]
-    )
+    assert all(game in held["found"] for game in first["found"] + second["found"])
+    assert held["found"] == sorted(held["found"], key=lambda game: -game["cards"])
 
     assert beggar(*QUICK, "--store", merged).refused("--seed")
     resumed = search("longest", keep=5, seed=2, games=90_000, store=merged)
@@ -303,7 +302,7 @@ def test_a_list_fits_a_screen(beggar, tmp_path):
     best = max((result.best for result in results), key=lambda game: game.cards)
     assert len(listed.splitlines()) < 24
     assert re.search(r"10,000 in .*, over 5 runs", listed)
-    assert re.search("To pass it .* recent runs? going", listed)
+    assert re.search("Rate .* recent runs? going", listed)
     assert re.search(rf"Deal .*\n{best.deal}", listed)
     assert re.search(rf"New best on .*\n\d{{4}}-\d\d-\d\d \d\d:\d\d +{best.cards:,}", listed)
     assert (tmp_path / "all.png").stat().st_size

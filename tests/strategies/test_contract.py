@@ -38,16 +38,22 @@ BUDGETS |= {"seat": 8_500_001, "sieve": 17_000_001, "merge": 11, "breed": 1_000_
 SMALL = "J=2,Q=2,K=2,-=14"
 TABLES = {
     "two": {"deck": SMALL},
-    "kingplayer tricks": {"deck": "J=2,Q=2,-=10", "rules": "kingplayer", "by": "tricks"},
+    "kingplayer tricks": {"deck": "J=2,Q=2,-=8", "rules": "kingplayer", "by": "tricks"},
     "three": {"deck": "J=3,Q=1,-=11", "players": 3},
 }
+
+
+def rules_of(table):
+    return get_rules(TABLES[table].get("rules", "standard"), TABLES[table]["deck"])
+
+
 KINDS = {name: load(name) for name in STRATEGIES} | {"one-by-one": OneByOne}
 CASES = [
     pytest.param(name, goal, table, id=f"{name}-{goal}-{table}")
     for name, kind in KINDS.items()
     for goal in kind.goals
     for table in TABLES
-    if TABLES[table].get("players", 2) <= kind.limits.players
+    if kind.limits.allow(rules_of(table), TABLES[table].get("players", 2))
 ]
 
 
@@ -71,7 +77,7 @@ whole = cache(run)
 class TestContract:
     def test_finds_are_legal_distinct_and_ranked(self, name, goal, table):
         result, given = whole(name, goal, table), TABLES[table]
-        rules = get_rules(given.get("rules", "standard"), given["deck"])
+        rules = rules_of(table)
         assert 0 < len(result.found) <= 8
         assert result.games == budget(name, table) or result.proven
         for game in result.found + result.loops:

@@ -55,7 +55,7 @@ def _in_units(seconds: float) -> tuple[float, str]:
     return seconds / _SECONDS_IN[unit], unit
 
 
-def rate(games: int, seconds: float) -> str:
+def rate(games: float, seconds: float) -> str:
     each = games / max(seconds, 1e-9)
     return f"{each / 1e6:,.1f} million a second" if each >= 1e6 else f"{each:,.0f} a second"
 

@@ -69,12 +69,13 @@ def _totals(held: CombinedRuns, total: SearchResult) -> dict[str, str | None]:
         "Rules": f"{quest.rules}, {quest.players} players, deck {quest.rules.deck}",
         "Games": f"{total.games:,} in {render.duration(total.seconds)}, "
         f"over {counted(len(held.runs), 'run')} of {quest.title}",
+        "Rate": f"{render.rate(total.rate, 1)}, with {counted(len(recent), 'recent run')} going"
+        if len(held.runs) > 1
+        else None,
         "Counted once": "; ".join(repeats) or None,
     }
     if quest.is_search:
         facts |= search_text.aims(total)
-        if facts["To pass it"] and len(held.runs) > 1:
-            facts["To pass it"] += f", with {counted(len(recent), 'recent run')} going"
     # Offer a machine at work before a trial, or one that stopped long ago.
     if run := next(filter(_can_go_on, (*recent, *held.counted)), None):
         facts["Resume"] = f"{run.quest.command()} --store {shlex.quote(str(held.files[run.quest]))}"

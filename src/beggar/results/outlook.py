@@ -56,10 +56,15 @@ class Prospects:
         quest, (reached, excess) = run.quest, run.overshoot
         lengths = [length_of(find.game, quest.by) for find in run.finds if find.kind == "found"]
         lengths = lengths[: MOST_FINDS if quest.players == 2 else _FEWEST_FINDS]
-        if len(lengths) < _FEWEST_FINDS or not (decay := fit_decay(reached, excess)):
+        if len(lengths) < _FEWEST_FINDS:
             return None
-        bar = None if quest.strategy == "random" else decay * math.log(run.games / reached)
-        return cls(run.games, len(lengths), lengths[-1], decay, reached, bar)
+        plays_backwards = reached and quest.strategy != "random"
+        rarity = math.log(run.games / reached) if plays_backwards else None
+        if reached < len(lengths):  # so the finds themselves show the slope better
+            reached, excess = len(lengths), sum(lengths) - len(lengths) * lengths[-1]
+        if not (decay := fit_decay(reached, excess)):
+            return None
+        return cls(run.games, len(lengths), lengths[-1], decay, reached, rarity and rarity * decay)
 
     def games_to_reach(self, length: int) -> float:
         """Give the mean number of games between finds that are at least this long."""
@@ -79,27 +84,33 @@ class Prospects:
 
 
 def seconds_to_pass(run: Run, length: int | None) -> float | None:
-    """Give the mean wait for a longer game than this, or None until that is steady."""
-    if not (length and run.quest.goal.hunts_the_tail) or run.quest.options.get("around"):
+    """Give the mean wait for a longer game than this. Early in a hunt it is very rough."""
+    if not (length and _is_hunt(run)):
         return None
     if _best(run) > length:
         return 0.0
     prospects = Prospects.of(run)
-    if not (prospects and run.rate and prospects.is_steady(length)):
-        return None
-    return prospects.games_to_reach(length + 1) / run.rate
+    return prospects.games_to_reach(length + 1) / run.rate if prospects and run.rate else None
 
 
 def outlook_of(run: Run, best_known: int | None) -> Outlook | None:
-    """Give the forecast, or None until all of it is steady."""
-    prospects, wait = Prospects.of(run), seconds_to_pass(run, best_known)
+    """Give the forecast, or None until it is steady."""
+    prospects = Prospects.of(run) if _is_hunt(run) else None
     fresh_games = run.quest.rules.deck.deals // _DEALS_FOR_GAME - run.games
-    if not prospects or fresh_games <= 0 or (best_known and wait is None):
+    if not prospects or fresh_games <= 0:
         return None
     day, week = (prospects.likely_best(min(run.rate * span, fresh_games)) for span in (DAY, WEEK))
-    if not prospects.is_steady(week):
+    if not prospects.is_steady(max(week, best_known or 0)):
         return None
-    return Outlook(wait, max(day, _best(run)), max(week, _best(run)))
+    return Outlook(seconds_to_pass(run, best_known), max(day, _best(run)), max(week, _best(run)))
+
+
+def _is_hunt(run: Run) -> bool:
+    return (
+        run.quest.is_search
+        and run.quest.goal.hunts_the_tail
+        and not run.quest.options.get("around")
+    )
 
 
 def _best(run: Run) -> int:

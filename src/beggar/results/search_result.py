@@ -101,7 +101,7 @@ class SearchResult(Run):
 
     @property
     def seconds_to_record(self) -> float | None:
-        """Give the expected time to pass the published record, once that is steady."""
+        """Give the expected time to pass the published record, steady or not."""
         return seconds_to_pass(self, self.record)
 
     @property
