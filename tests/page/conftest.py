@@ -18,7 +18,7 @@ def show(browser, tmp_path):
     """Open some HTML as a file. It must raise no error, and ask for nothing else."""
     file, faults = tmp_path / "page.html", []
     page = browser.new_page(reduced_motion="reduce", offline=True)
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda asked: asked.url == file.as_uri() or faults.append(asked.url))
 
     def load(html):
