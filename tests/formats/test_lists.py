@@ -75,7 +75,8 @@ def test_claims_are_checked_in_every_layout(verify, form):
     right = verify(form.format(8344, 8))
     assert (right.code, deals(right), right.json["claims"]) == (0, [LONG], 1)
     wrong = verify(form.format(9344, 9))
-    assert (wrong.code, wrong.json["failed"]) == (1, 1)
+    # A bare number that is wrong may be no count at all, unless another one is right.
+    assert (wrong.code, wrong.json["failed"] + wrong.json["unchecked"]) == (1, 1)
     assert wrong.json["results"][0]["claim"]["cards"] == 9344
 
 
@@ -134,9 +135,9 @@ def test_row_numbers_are_no_claims(verify, numbers):
 
 def test_columns_name_what_the_file_does_not(verify):
     text = f"rango  esito  turni  gpu  mazzo\n230084040307  TERMINATA  8344  4001  {DIGITS}"
-    assert verify(text).refused("line 2", "--columns")
+    assert "not checked: 'rango', 'esito', 'turni', 'gpu'" in verify(text).err
     run = verify(text, "--columns", "-,status,cards,-,deal")
-    assert (run.code, run.json["claims"], skipped(run)) == (0, 1, [1])
+    assert (run.code, run.json["claims"]) == (0, 1)
     assert verify(f"{LONG},1164,8344", "--columns", "deal,tricks,cards").code == 0
 
 
@@ -276,8 +277,6 @@ def test_random_lists_give_back_every_deal_claim_and_note(verify):
         (f"deal,cards\n{LONG},-5", ["line 2", "'-5'"]),
         (f"deal,cards\n{LONG},1\n{LONG},8,344", ["line 3", "3 cells under 2 titles"]),
         (f"deal;cards\n{LONG};1.000", ["line 2", "decimal or thousands"]),
-        (f"{LONG},#DIV/0!,1164", ["line 1", "whole number"]),
-        (f"{LONG},8,344,1,164", ["line 1", "4 numbers"]),
         (f'deal,note\n{LONG},"open\n{LONG},', ["never closed"]),
         (f"deal,rules\n{LONG},camicia", ["line 2", "has no A"]),
         (f'A title\n[\n{{"deal": "{LONG}"}}\n{{}}]', ["line 4, column 1"]),

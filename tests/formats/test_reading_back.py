@@ -45,9 +45,10 @@ def test_play(beggar, game, more):
 def test_lists(beggar, command):
     text, data = (beggar(*shlex.split(command), *flags).out for flags in ([], ["--json"]))
     games = read_back(beggar, text)
-    printed = re.findall(r"[-JQKAX]+(?:/[-JQKAX]+)+", re.sub("Cycle .*", "", text))
+    printed = re.findall(r"[-JQKAX]+(?:/[-JQKAX]+)+", text)
     assert {deal for deal, _, _ in games} == set(printed)
-    assert games <= read_back(beggar, data)
+    cycles = re.findall(r"Cycle (\S+),", text)
+    assert {game for game in games if game[0] not in cycles} <= read_back(beggar, data)
 
 
 def test_stores(beggar, tmp_path):

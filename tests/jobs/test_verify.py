@@ -44,7 +44,7 @@ LEFT_OUT, EARLY = "leaving out the unfinished last trick", "stopping as soon as 
         ("--J/-----K,5,1", EARLY),
         (f"{LOOP},440,62,loop", "counting the period alone"),
         (f"{LONG},loop", None),
-        (f"{LOOP},100", None),
+        (f"{LOOP},100,66", None),
     ],
 )
 def test_habits(beggar, row, habit):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from beggar.cli import render
+from beggar.formats.notation import unevenness
 from beggar.formats.transcript import trace, transcript
 from beggar.formats.wording import WIDTH, wrapped
 from beggar.game.engine import Game
@@ -57,6 +58,7 @@ class Report:
         rules = self.game.rules
         return {
             "Deal": str(self.game.deal),
+            "Dealt": unevenness(self.game.deal),
             "Rules": str(rules),
             "Deck": "" if rules.deck == get_rules(str(rules)).deck else str(rules.deck),
             "Seed": "" if self.seed is None else str(self.seed),

@@ -1,8 +1,8 @@
-"""A verified list as text. Its remarks start with "Line", so that they read back as no claims."""
+"""A verified list as text."""
 
 from beggar.cli import render
 from beggar.errors import quoted
-from beggar.formats.notation import deck_mismatch
+from beggar.formats.notation import deck_mismatch, unevenness
 from beggar.formats.wording import counted
 from beggar.game.deal import Deal
 from beggar.game.engine import Game
@@ -22,7 +22,11 @@ def report(verified: Verification) -> str:
         failures.append(f"... and {verified.failed - SHOWN:,} more; --json lists them all.")
     remarks = [f"Line {line}, in the register: {standing}." for line, standing in verified.known]
     remarks += map(_cycle, list(verified.cycles.values())[:SHOWN])
-    table = [_table(verified.first_rows)] if verified.checked <= SHOWN else []
+    remarks += (
+        f"Line {each.row.line} is a position with {unevenness(Deal.of(each.row.deal))}."
+        for each in verified.first_uneven
+    )
+    table = [_table(verified)] if verified.checked <= SHOWN else []
     parts = (table, remarks, _how_read(verified), failures, _totals(verified))
     return "\n\n".join("\n".join(part) for part in parts if part)
 
@@ -31,8 +35,10 @@ def warn(verified: Verification, as_json: bool) -> None:
     """Say on stderr what a program that reads the JSON may overlook, and any odd deck."""
     if as_json and (unused := _unused(verified)):
         render.note(f"Note: not checked: {unused}.")
-    if as_json and verified.unchecked:
-        render.note(f"Note: {_unchecked(verified)}")
+    for line in _unchecked(verified) if as_json else ():
+        render.note(f"Note: {line}")
+    if as_json and verified.uneven:
+        render.note(f"Note: {_uneven(verified)}")
     if odd := verified.first_odd:
         mismatch = deck_mismatch(Deal.of(odd.row.deal), odd.table.rules.deck)
         render.note(
@@ -41,16 +47,20 @@ def warn(verified: Verification, as_json: bool) -> None:
         )
 
 
-def _table(results: list[Checked]) -> str:
+def _table(verified: Verification) -> str:
+    results = verified.first_rows
     uva = any(result.row.uva for result in results)
     rules = any(str(result.table.rules) != STANDARD.name for result in results)
     rows = []
-    for row, table, cards, tricks, winner, game, ok in results:
+    for each in results:
+        row, table, cards, tricks, winner, game, ok = each
         verdict = "FAILED" if not ok else "ok" if row.claim.is_made else "none"
+        if verified.is_in_doubt(each) or (ok and row.claim.unread):
+            verdict = "unchecked"
         outcome: int | str = winner or "loop"
         if game and game.is_undecided:
             outcome, verdict = "undecided", "unchecked" if row.claim.is_made else verdict
-        last = uva_answer(game) if uva and game else verdict
+        last = uva_answer(game) if uva and game else verdict + ", uneven" * table.uneven
         rows.append([str(row.line), row.deal, cards, tricks, outcome, last])
         rows[-1] += [str(table.rules)] * rules
     titles = ["line", "deal", "cards", "tricks", "winner", "UVa" if uva else "claim"]
@@ -86,11 +96,26 @@ def _unused(verified: Verification) -> str:
     return ", ".join(quoted(name) for name in taken if name and not taken[name])
 
 
-def _unchecked(verified: Verification) -> str:
-    first = next(each.line for each in verified.first_skipped if each.unchecked)
+def _unchecked(verified: Verification) -> list[str]:
+    lines = []
+    if others := verified.unchecked - verified.doubtful:
+        first = min(each.line for each in verified.first_skipped if each.unchecked)
+        lines.append(
+            f"{counted(others, 'line')} NOT CHECKED, the first at {first}: label each claim, as in "
+            "cards=N, beside a deal that can be read; or use --columns; or start its line with #."
+        )
+    if verified.doubtful:
+        lines.append(
+            f"The bare numbers of {counted(verified.doubtful, 'deal')} were NOT UNDERSTOOD, since "
+            "none is a right count: name them, as in --columns deal,year,cards."
+        )
+    return lines
+
+
+def _uneven(verified: Verification) -> str:
     return (
-        f"{counted(verified.unchecked, 'line')} NOT CHECKED, the first at {first}: put each claim "
-        "beside a deal that can be read, or start its line with #."
+        f"{counted(verified.uneven, 'game')} from UNEVEN hands, the first on line "
+        f"{verified.first_uneven[0].row.line}. No such game counts as a record."
     )
 
 
@@ -124,8 +149,9 @@ def _totals(verified: Verification) -> list[str]:
         f"{' and '.join(sorted(verified.shared['rules']))} rules: "
         f"{counted(verified.claims, 'claim')}, {verified.failed:,} failed."
     ]
-    if verified.unchecked:
-        lines.append(_unchecked(verified))
+    lines += _unchecked(verified)
+    if verified.uneven:
+        lines.append(_uneven(verified))
     if verified.undecided:
         lines.append(
             f"{counted(verified.undecided, 'game')} UNDECIDED at the limit of {MAX_PLAYED:,} "

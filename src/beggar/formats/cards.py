@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from beggar.errors import BeggarError, quoted
-from beggar.game.rules import ORDINARY, RANKS
+from beggar.game.rules import JOKER, ORDINARY, RANKS
 
 FACES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "X": "Joker"}
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
@@ -88,6 +88,7 @@ def _named(text: str, penalties: Mapping[str, str] = _FRENCH) -> list[Card]:
             raise _wrong(word, "use the ranks 2 to 10, J, Q, K and A, and any suit as in QH")
         for match in re.finditer(card, plain):
             rank, suit = match["rank"].replace("T", "10"), match["suit"]
+            rank = "10" if rank == JOKER and suit else rank  # a joker has no suit
             name = FACES.get(rank, rank) + (f" of {SUITS[suit]}" if suit else "")
             cards.append(Card(penalties.get(rank, ORDINARY), name))
     return cards

@@ -14,7 +14,7 @@ from beggar.game.deal import Deal
 from beggar.game.rules import Deck
 
 _SAMPLE = 2**18
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _EXTENSION = r".*\w\.[a-z]*[bd-il-z][a-z]*$"
 _TWO_LETTERS_OF_NO_CARD = r"(?!.*(--| ))([\W\d_JQKAXCHSDT]*+\w){2}"
 _PATH = re.compile(rf'(?i)(?!.*[\n{{\["|]|..+:)({_EXTENSION}|{_TWO_LETTERS_OF_NO_CARD})')
@@ -31,11 +31,15 @@ def read_lines(source: str) -> Iterator[str]:
             sample = data.peek()
             # A short sample is all there is, and a terminal would wait for a second Ctrl-D.
             whole_or_rest = data if len(sample) == _SAMPLE else io.BytesIO(sample)
-            with io.TextIOWrapper(whole_or_rest, _encoding(sample, name), "replace") as file:
+            with io.TextIOWrapper(whole_or_rest, _encoding(sample), "replace") as file:
                 while line := file.readline(MAX_JSON + 1):
                     if len(line) > MAX_JSON:
                         raise BeggarError(
                             f"{name} has a line over {MAX_JSON:,} characters: split it"
+                        )
+                    if "\0" in line:
+                        raise BeggarError(
+                            f"{name} is not a text file: save it as plain text or CSV"
                         )
                     yield line.strip("\n\ufeff")
     except FileNotFoundError:
@@ -44,16 +48,11 @@ def read_lines(source: str) -> Iterator[str]:
         raise BeggarError(f"cannot read {name}: {error.strerror}; name a text file") from None
 
 
-def _encoding(sample: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes  # slow to load
+def _encoding(sample: bytes) -> str:
+    from chardet import detect  # slow to load
 
-    if len(sample) == _SAMPLE and b"\0" not in sample:
-        sample = sample.rstrip(bytes(range(128, 256)))  # it may end inside a UTF-8 character
-    # To the library a row of cards is gibberish, which it accepts only at a high threshold.
-    found = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10).best()
-    if found is None or re.search(r"[\x00-\x08\x0e-\x19]", str(found)):
-        raise BeggarError(f"{name} is not a text file: save the deals as plain text or CSV")
-    return found.encoding
+    found = detect(sample, include_encodings=_ENCODINGS, max_bytes=_SAMPLE)["encoding"]
+    return "utf-8" if found in (None, "ascii") else str(found)
 
 
 def looks_like_a_name(text: str) -> bool:

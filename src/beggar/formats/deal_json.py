@@ -8,13 +8,14 @@ from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError, quoted
-from beggar.formats.deal_scan import count_cards, find_deal
+from beggar.formats.claims import CHECKED, field_of
+from beggar.formats.deal_scan import count_cards, find_deal, is_deal
 from beggar.formats.pack import FRENCH, drawn_from, stacked
 from beggar.game.engine import Game
 
 MAX_JSON, MAX_DEPTH = 2**22, 20
 _text = json.JSONEncoder(ensure_ascii=False).encode
-_DEAL_KEY = re.compile(r'(?i)"(?:deal|player[ _]?[a1])"\s*:|"deck"\s*:\s*\[')
+_DEAL_KEY = re.compile(r'(?i)"(?:deal|player[ _]?[a1]|a)"\s*:|"deck"\s*:\s*(?:\[|"[^="]*")')
 _NO_DEALS = ("cycle", "skipped", "read_as", "command")
 """These keys of our own results may look like deals."""
 
@@ -58,7 +59,13 @@ def entries(text: str, more: Iterable[str], line: int, size: int) -> Iterator[tu
     try:
         data = load(text.rstrip().removesuffix(","), line)
     except BeggarError:  # unless it is a line of its own, JSON runs to the end of the file
-        data = load(text := whole(chain([text], more)), line)
+        lines, length = [text], len(text)
+        for each in more:
+            lines.append(each)
+            if (length := length + len(each) + 1) > MAX_JSON:
+                yield from _line_by_line(chain(lines, more), line, size)
+                return
+        data = load(text := "\n".join(lines), line)
     place = 0
     for entry in _entries(data, size):
         # json keeps no places, so each entry is taken to be where its key or text comes next.
@@ -68,10 +75,24 @@ def entries(text: str, more: Iterable[str], line: int, size: int) -> Iterator[tu
         yield line, entry
 
 
+def _line_by_line(lines: Iterable[str], first: int, size: int) -> Iterator[tuple[int, Any]]:
+    """Read JSON that is too long to load, which must have a line for each entry of its arrays."""
+    key = ""
+    for line, text in enumerate(lines, first):
+        if opened := re.search(r'(?:"(\w+)": *)?\[$', text.rstrip()):
+            key = opened[1]
+        if key in _NO_DEALS:
+            continue
+        if re.fullmatch(r'\s*[\[{"].*[]}"],?\s*', text) and not re.match(r'\s*"\w+":', text):
+            yield from entries(text, (), line, size)
+        elif find_deal(text):
+            raise BeggarError(f"the JSON is over {MAX_JSON:,} characters long: give a deal a line")
+
+
 def _entries(data: Any, size: int) -> Iterator[dict[str, Any] | str]:
     """Go down to the objects that name a deal, and to the values that hold at most one."""
     keys, inner = _flat(data), data
-    if {"deal", "playera", "player1"} & set(keys) or isinstance(keys.get("deck"), list):
+    if _names_deal(keys):
         yield data
         inner = [v for v in data.values() if isinstance(v, list) and _DEAL_KEY.search(_text(v))]
     elif not isinstance(data, list | dict) or _is_one_row(_text(data), size):
@@ -88,6 +109,14 @@ def _entries(data: Any, size: int) -> Iterator[dict[str, Any] | str]:
         yield from _entries(value, size)
 
 
+def _names_deal(keys: dict[str, Any]) -> bool:
+    flat = keys.get("deck", keys.get("a"))
+    is_cards = isinstance(flat, list) or (
+        isinstance(flat, str) and "=" not in flat and is_deal(flat)
+    )
+    return is_cards or bool({"deal", "playera", "player1"} & set(keys))
+
+
 def _is_one_row(text: str, size: int) -> bool:
     cut = find_deal(re.sub(r'[]["]', "", text), size)
     is_several = (cut and count_cards(cut.deal) > size) or re.findall(r'"[^"/]*/', text)[1:]
@@ -100,9 +129,12 @@ def unpack(data: Any) -> Written:
         data = data[0] if len(data) == 1 else {"deck": data}
     facts = _flat(data)
     facts |= _flat(facts.pop("best", None))
+    for group in [_flat(value) for value in facts.values()]:  # such as "stats": {"cards": 5}
+        lacking = set(CHECKED) - set(map(field_of, facts))
+        facts |= {name: value for name, value in group.items() if field_of(name) in lacking}
     if isinstance(facts.get("deal"), str):
         return Written(facts.pop("deal"), facts)
-    for seats in (("playera", "playerb"), ("player1", "player2")):
+    for seats in (("playera", "playerb"), ("player1", "player2"), ("a", "b")):
         if all(seat in facts for seat in seats):
             return Written("/".join(_cards(facts.pop(seat)) for seat in seats), facts, digits=False)
     deck = facts.pop("deck", "=")
@@ -123,6 +155,17 @@ def _flat(data: Any) -> dict[str, Any]:
             facts |= {name + part: count for part, count in _flat(value).items()}
         elif value is not None:
             facts[name] = value
+    # An object that holds one deal further in is about that deal, if it has a count of its own.
+    inner = [
+        name
+        for name, value in facts.items()
+        if isinstance(value, dict) and _names_deal(_flat(value))
+    ]
+    if len(inner) == 1 and "deal" not in facts and any(field_of(name) in CHECKED for name in facts):
+        deal = _flat(facts.pop(inner[0]))
+        facts = {
+            f"../{name}" if name in deal else name: value for name, value in facts.items()
+        } | deal
     return facts
 
 

@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 SIGN = r"[-JQKAXC./\u2010-\u2015\u2212\u2026]"
-CARD = r"(?:\w+ of \w+|jack|queen|king|ace|joker|[SHDC♠-♧]?(?:10|[-0-9TJQKAX])[SHDC♠-♧]?\ufe0f?)"
-LABEL = r"(?<![^\s,;/|(])(?:(?:player|hand|p)[ _]?)?(?P<seat>[0-9]{1,2}|[a-z]) ?[:=]"
+_SUIT = r"(?:[SHDC♠-♧\u2764]\ufe0f?)?"
+CARD = rf"(?:\w+ of \w+|jack|queen|king|ace|joker|{_SUIT}(?:10|[-0-9TJQKAX]){_SUIT})"
+LABEL = r"(?<![^\s,;/|(`])(?:(?:player|hand|p)[ _]?)?(?P<seat>[0-9]{1,2}|[a-z]) ?[:=]"
 RULER = re.compile(r"[-=_+*|:.`\s\u2013\u2014]*")
 
 _GAPS = r"""\s,;:="'`|*<>(){}\[\]\u2018\u2019\u201c\u201d"""
@@ -14,7 +15,10 @@ _FIRST_GAP = r"""(?=(?P<gap>[ ,;\t]+|["'][ ,]+["']))"""
 _SAME_GAP = r"(?:(?P=gap)| *[/|] *)"  # so that the counts after a list of cards are left out
 _LIST = rf"(?:{_LISTED} */ *)*{_LISTED}{_FIRST_GAP}(?:{_SAME_GAP}{_LISTED})+(?! {_LISTED})"
 _WORD = re.compile(rf"(?i)(?:{LABEL}\s*)?(?P<word>(?P<list>{_LIST})|[^{_GAPS}]+(?: +/ *{SIGN}+)*)")
-_MANY_DIGITS = r"(?=.*00)(?:[-/]?[0-9]){16,}-?"
+_MANY_DIGITS = r"(?=.*00)(?:[-/]?[0-9]){16,}-?|(?=.*--.*--)(?=.*[1-5])[-1-5/]{16,}"
+_BARRED = re.compile(
+    rf"(?<![^\s,;])(?:{SIGN}+(?:\|{SIGN}+)+|(?P<hand>[0-5]{{16,}})\|[0-5]+)(?![^\s,;])"
+)
 _MANY_RANKS = r"(?i:(?=.*[JQK])[0-9TJQKAXSHDC♠-♧/]{20,})"
 _FEW_DIGITS = r"(?!20..-)[0-5]{2,}(?:[-/][0-5]{2,})+|[0-5]{12,}"  # not a span of years
 _FEW_RANKS = rf"(?=.*[JQKAX])(?=.*[\s,;/])(?:{CARD}[\s,;\"'/]*)++"
@@ -31,7 +35,12 @@ class Cut(NamedTuple):
 
 def find_deal(line: str, size: int = 0) -> Cut | None:
     """Cut a line around its deal, which takes in small groups of cards unless it has this size."""
-    words = list(_WORD.finditer(line))
+    # A bar parts two hands, unless it follows a whole deck in digits, where a count may come next.
+    scanned = _BARRED.sub(
+        lambda m: m[0].replace("|", "/" if len(m["hand"] or "") < size or not m["hand"] else "|"),
+        line,
+    )
+    words = list(_WORD.finditer(scanned))
     sure = [word for word in words if _is_cards(word)]
     few = dict.fromkeys(word for word in words if _FEW.fullmatch(word["word"]))
     # Among other words, a few cards may be initials or a date.

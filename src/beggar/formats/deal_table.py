@@ -7,14 +7,14 @@ from functools import lru_cache
 from itertools import chain, takewhile
 
 from beggar.errors import BeggarError
-from beggar.formats.claims import COUNTS, claim_of, field_of
-from beggar.formats.deal_scan import count_cards, find_deal, is_deal
+from beggar.formats.claims import claim_of, field_of
+from beggar.formats.deal_scan import RULER, count_cards, find_deal, is_deal
 from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row
 
 _SPACED = {"  ": re.compile(r"\S+(?: \S+)*"), " ": re.compile(r"(?i:player|hand) \w\b|\S+")}
 _DELIMITERS = ("\t", ";", ",", "|", *_SPACED)
-_DEAL = re.compile(r"(?i)\W*(starting|initial)?[ _]?(deals?|deck|hands|position|game)\W*")
-_HAND = re.compile(r"(?i)\W*(?:player|hand|p|deck)[ _]?([0-9]{1,2}|[ab])[ _]?(hand|cards)?\W*")
+DEAL = re.compile(r"(?i)\W*(starting|initial)?[ _]?(deals?|deck|hands|position|game)\W*")
+HAND = re.compile(r"(?i)\W*(?:player|hand|p|deck)[ _]?([0-9]{1,2}|[ab])[ _]?(hand|cards)?\W*")
 
 
 def split(text: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:
@@ -26,26 +26,35 @@ def split(text: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:
     return next(csv.reader(chain([text], more), delimiter=delimiter, skipinitialspace=True))
 
 
-def header(text: str, reading: Reading) -> "TableReader | None":
+def header(text: str, reading: Reading, above: "TableReader | None") -> "TableReader | None":
     """Give a reader for the table that this line heads, if it is a header.
 
-    A header has a known title and no number. Between spaces, half of its words are titles.
+    A header holds no number or claim. It has a known title, or else as many cells as the deal's
+    row below it, where that is no row of the table `above`. Any sentence has cells between single
+    spaces, so there half of the titles must be known.
     """
+    below = next((line for line in reading.below() if not RULER.fullmatch(line)), "")
+    by_shape = not (above and above.fits(below))
     for delimiter in _DELIMITERS:
         titles = split(text.removeprefix("# "), delimiter)
-        numbers = (
-            t for t in titles if re.search(r"(^|[:=])\W*\d|\d [a-z]", t) and not _HAND.fullmatch(t)
-        )
-        needed = max(2, len(titles) / 2) if delimiter in _SPACED else 1
-        if titles[1:] and sum(map(_is_title, titles)) >= needed and not any(numbers):
-            return TableReader(titles, reading, [*_SPACED] if delimiter in _SPACED else [delimiter])
+        others = [title for title in titles if not HAND.fullmatch(title)]
+        if not titles[1:] or any(
+            re.search(r"(?<![\w#])\d|[:=] *(\w|$)", title) for title in others
+        ):
+            continue
+        ways = [*_SPACED] if delimiter in _SPACED else [delimiter]
+        if sum(map(_is_title, titles)) >= (max(2, len(titles) / 2) if delimiter in _SPACED else 1):
+            return TableReader(titles, reading, ways)
+        cells = split(below, delimiter) if by_shape and delimiter != " " else []
+        if len(cells) == len(titles) and any(map(is_deal, cells)):
+            return TableReader(titles, reading, [delimiter])
     return None
 
 
 def _is_title(cell: str) -> bool:
     """Tell whether a cell is a title. A status is not, since a verdict uses the same words."""
     is_field = field_of(cell) not in (None, "status", "loop")
-    return bool(is_field or _DEAL.fullmatch(cell) or _HAND.fullmatch(cell))
+    return bool(is_field or DEAL.fullmatch(cell) or HAND.fullmatch(cell))
 
 
 class TableReader:
@@ -59,7 +68,9 @@ class TableReader:
         self._claim = lru_cache(REMEMBERED)(
             lambda *cells: claim_of(zip(self._fields.values(), cells, strict=True))
         )
-        reading.order = tuple(name for name in map(field_of, titles) if name in COUNTS)
+
+    def fits(self, text: str) -> bool:
+        return any(len(split(text, way)) == len(self._titles) for way in self._ways)
 
     def row(self, text: str) -> Row | None:
         """Read a line, or give None if it has no deal where the table has its own."""
@@ -85,15 +96,17 @@ class TableReader:
         self._delimiter, titles = delimiter, self._titles
         cells = self._cells(text)[: len(titles)]
         deals = [at for at, cell in enumerate(cells) if is_deal(cell)]
-        seats = {m[1].zfill(2): at for at, m in enumerate(map(_HAND.fullmatch, titles)) if m}
+        seats = {m[1].zfill(2): at for at, m in enumerate(map(HAND.fullmatch, titles)) if m}
         hands = [seats[seat] for seat in sorted(seats) if cells]
-        titled = [at for at in deals if _DEAL.fullmatch(titles[at])]
+        titled = [at for at in deals if DEAL.fullmatch(titles[at])]
         if hands[1:] and not titled and is_deal("/".join(cells[at] for at in hands)):
             self._hands = hands
         elif len(deals) == 1 or (
             len(titled) == 1 and (delimiter != " " or "/" in cells[titled[0]])
         ):
             self._hands = titled or [at for at in deals if at not in self._fields]
+        elif sum(count_cards(cells[at]) for at in deals) == self._reading.size:
+            self._hands = deals
         for at, title in enumerate(titles) if self._hands else ():
             self._reading.layouts.add("a table")
             self._reading.account(title, "deal" if at in self._hands else field_of(title))

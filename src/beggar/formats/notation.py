@@ -25,7 +25,7 @@ _ELLIPSIS = "\u2026"
 _HYPHENS = "\u2010\u2011\u2012\u2212\u00ad"
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\x1a"
 _QUOTES = "'\"`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
-_TIDY = str.maketrans(_HYPHENS, "-" * len(_HYPHENS), _INVISIBLE + _QUOTES)
+_TIDY = str.maketrans(_HYPHENS + "\u2764", "-" * len(_HYPHENS) + "♥", _INVISIBLE + _QUOTES)
 _COUNTS_FIRST = re.compile(r"[0-9]+ ?([,;\t]) ?[0-9]+ ?\1 ?\w* ?\1 ?([^,;\t\n]{5,})")
 _SLASHED_LINE = r"(?m)^.*?[^\s/|] ?[/|] ?[^\s/|]"
 _TWO_SLASHED_WORDS = r"-\S*[/|][^\s/|,]*-[^\s/|,]*+[\s,]+[^\s/|,]{2,}+[/|]"
@@ -62,8 +62,8 @@ def read_written(written: Written, players: int | None, dealt: str, deck: Deck) 
     if len(written.text) > MAX_TEXT:
         raise BeggarError(f"the text is over {MAX_TEXT:,} characters long: give one deal")
     text, facts, dealt = _tidy(written.text), written.facts, written.dealt or dealt
-    if written.dealt and players is None and str(facts.get("players"))[:3].isdecimal():
-        players = int(str(facts["players"])[:3])
+    table = claim_of(fact for fact in facts.items() if field_of(fact[0]) in ("players", "leader"))
+    players = table.players if players is None else players
     italian = deck == CAMICIA.deck or str(facts.get("rules")).startswith(CAMICIA.name)
     ways = [text.replace(_ELLIPSIS, "...")]
     for dash in set(text) & set(_LONG_DASHES):
@@ -74,12 +74,11 @@ def read_written(written: Written, players: int | None, dealt: str, deck: Deck) 
     if len(found) != 1:
         raise BeggarError("a long dash or ellipsis may be 1, 2 or 3 cards: type a - for each")
     deal, how = found.pop()
-    return Entry(_led(deal, facts), how, facts)
+    return Entry(led_by(deal, table.leader), how, facts)
 
 
-def _led(deal: Deal, facts: Mapping[str, object]) -> Deal:
-    """Turn the table so that any leader whom the facts name is player 1."""
-    leader = claim_of(fact for fact in facts.items() if field_of(fact[0]) == "leader").leader
+def led_by(deal: Deal, leader: int | None) -> Deal:
+    """Turn the table so that the leader is player 1."""
     if leader is None:
         return deal
     if not 1 <= leader <= deal.players:
@@ -166,6 +165,12 @@ def _deal_out(cards: list[Card], players: int, dealt: str) -> list[list[Card]]:
     if dealt == "halves":
         return [cards[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
     return [cards[seat::players][:: -1 if dealt == "last-on-top" else 1] for seat in range(players)]
+
+
+def unevenness(deal: Deal) -> str:
+    """Say that a position is no deal, if its hands show that."""
+    sizes = ", ".join(str(len(hand)) for hand in deal.hands)
+    return f"uneven hands ({sizes} cards), which no dealer gives" if deal.is_uneven else ""
 
 
 def deck_mismatch(deal: Deal, deck: Deck) -> str | None:

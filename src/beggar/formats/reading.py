@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import tee
 from typing import Any, NamedTuple
 
-from beggar.formats.claims import COUNTS, Claim, claim_of, field_of
+from beggar.formats.claims import Claim, claim_of, field_of
 from beggar.formats.deal_json import Written
-from beggar.formats.notation import UVA_DECK, Entry, read_written
-from beggar.game.rules import RANKS, Deck
+from beggar.formats.notation import UVA_DECK, Entry, led_by, read_written
+from beggar.game.deal import Deal
+from beggar.game.rules import FULL_DECK, RANKS, Deck, get_rules
 
 REMEMBERED = 2**16
 """This many claims are kept as they were read: a long list has the same ones over and over."""
@@ -38,6 +39,7 @@ class Row(NamedTuple):
 class Reading:
     def __init__(self, texts: Iterable[str], players: int | None, dealt: str, deck: Deck) -> None:
         self.players, self.dealt, self.deck, self.size = players, dealt, deck, deck.size
+        self._given_deck = deck
         (self.lines,) = tee(enumerate(texts, 1), 1)
         self.line = 0
         self.layouts: set[str] = set()
@@ -45,14 +47,15 @@ class Reading:
         """This says what each column, key and word was taken for, or None if it was not used."""
         self.setting: dict[str, Any] = {}
         """These are the rules and deck that a line above has named."""
-        self.order: tuple[str, ...] = COUNTS
-        """Bare numbers stand for these, in a line that fits no table."""
         self.numbered: bool | None = None
         """This says whether a lone number before a deal only names its row. The first one tells."""
 
+    def ahead(self) -> Iterator[tuple[int, str]]:
+        """Give the next lines with their numbers. They stay unread."""
+        return tee(self.lines)[1]
+
     def below(self) -> Iterator[str]:
-        """Give the next lines with content, which stay unread."""
-        return (text for _, text in tee(self.lines)[1] if text.strip(BLANK))
+        return (text for _, text in self.ahead() if text.strip(BLANK))
 
     def take(self) -> tuple[int, str]:
         """Take the next line with content, and give it with its number."""
@@ -63,25 +66,44 @@ class Reading:
             self.taken[name] = meaning
 
     def claim(self, facts: Collection[tuple[str, object]]) -> Claim:
-        for name, _ in facts:
-            self.account(name, field_of(name))
+        for name, fact in facts:
+            self.account(name, None if isinstance(fact, list | dict) else field_of(name))
         return claim_of(facts)
+
+    def follow(self, claim: Claim) -> None:
+        """Take the rules that a line names for the deals below it."""
+        self.setting = {"rules": claim.rules, "deck": claim.deck}
+        if self._given_deck == FULL_DECK:
+            self.deck = get_rules(str(claim.rules), claim.deck).deck
+            self.size = self.deck.size
 
     def row(self, deal: str | Written, claim: Claim, common: bool = False) -> Row:
         """Read a deal, as its claim says that it is played. It is `common` if COMMON matches."""
         if self.setting and not claim.rules:
             claim = claim._replace(**self.setting)
+        players = self.players or claim.players
         if isinstance(deal, str):
-            if common and self.players in (None, 2) and self.dealt == "halves" and not claim.leader:
+            if common and players in (None, 2) and self.dealt == "halves":
                 cards = deal.replace("-", "/") if deal[0].isdigit() else deal
                 cards, dealt = cards.encode().translate(_TO_OURS).decode(), None
                 if "/" not in cards:
                     half = (len(cards) + 1) // 2
                     cards, dealt = f"{cards[:half]}/{cards[half:]}", self.dealt
                 return Row(self.line, cards, claim, dealt)
-            deal = Written(deal, {"rules": claim.rules, "leader": claim.leader})
-        entry = read_written(deal, self.players, self.dealt, self.deck)
-        if claim.leader and claim.winner:
-            claim = claim._replace(winner=(claim.winner - claim.leader) % entry.deal.players + 1)
+            deal = Written(deal, {})
+        entry = read_written(
+            deal._replace(facts={"rules": claim.rules}), players, self.dealt, self.deck
+        )
         uva = bool(UVA_DECK.fullmatch(deal.text))
         return Row(self.line, str(entry.deal), claim, entry.dealt, entry, uva)
+
+
+def leader_first(row: Row) -> Row:
+    """Turn the table, and the claim with it, so that the leader whom it names is player 1."""
+    claim, deal = (
+        row.claim,
+        led_by(row.entry.deal if row.entry else Deal.of(row.deal), row.claim.leader),
+    )
+    if claim.leader and claim.winner and claim.winner <= deal.players:
+        claim = claim._replace(winner=(claim.winner - claim.leader) % deal.players + 1)
+    return row._replace(deal=str(deal), claim=claim, entry=Entry(deal, row.dealt, {}))

@@ -72,6 +72,11 @@ class Deal:
         """Tell whether dealing could give hands of these sizes."""
         return tuple(map(len, self.hands)) == self.deck.hand_sizes(self.players)
 
+    @property
+    def is_uneven(self) -> bool:
+        """Tell whether no dealer would give such hands, whoever leads."""
+        return max(map(len, self.hands)) - min(map(len, self.hands)) > 1
+
     def is_dealt_to(self, players: int) -> bool:
         return self.players == players and self.is_equal
 

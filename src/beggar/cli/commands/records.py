@@ -46,7 +46,7 @@ def command(
 
 
 def _lines(register: Register, with_own: bool) -> Iterator[str]:
-    yield "Lengths are in cards. A game with a period never ends."
+    yield "Lengths are in cards. Only an endless game has a period."
     header = "Players", "At least", "Shortest", "Longest", "Found by", "Period", "Found by"
     for rules, rows in register.tables.items():
         yield f"\n{rules} rules, deck {rules.deck}\n{render.table(header, rows)}"

@@ -35,6 +35,7 @@ class Alike(NamedTuple):
     deck: Deck
     """The deals hold these cards, where they should hold `rules.deck`."""
     players: int
+    uneven: bool
 
 
 class Checked(NamedTuple):
@@ -113,7 +114,7 @@ def _check(
         check_ranks(deal, rules)
     except BeggarError as error:
         raise BeggarError(f"line {first.line}: {error}") from None
-    table = Alike(rules, deal.deck, deal.players)
+    table = Alike(rules, deal.deck, deal.players, deal.is_uneven)
     # UVa's answer needs the final hands, which only the reference gives.
     if not bulk or first.uva or len(group) < _SMALLEST_GROUP:
         yield from (_replay(row, table, limit) for row in group)

@@ -16,12 +16,14 @@ from beggar.game.engine import Game
 from beggar.game.game_json import identified_json
 from beggar.game.standing import Standing, standing_of
 from beggar.jobs.verify.checking import Alike, Checked, uva_answer
-from beggar.jobs.verify.habits import holds_under
+from beggar.jobs.verify.habits import faults, holds_under, truth
 
 SHOWN = 1000
 """This many rows, failed claims and known games are kept for a report, of each."""
 _FEW = 10
 _IN_MEMORY = 2**22
+_OPEN = "\0"
+"""In the JSON this holds the place of a verdict that only the end of the list can settle."""
 
 
 class Cycle(NamedTuple):
@@ -45,6 +47,11 @@ class Verification:
         self.odd = 0
         """This many deals lack the full deck."""
         self.first_odd: Checked | None = None
+        self.uneven = 0
+        self.first_uneven: list[Checked] = []
+        self.doubtful = 0
+        """This many deals fail by bare numbers alone, and none of the list's has been right."""
+        self._bare_are_counts = False
         self.longest: Checked | None = None
         self.first_rows: list[Checked] = []
         self.failures: list[Checked] = []
@@ -78,7 +85,9 @@ class Verification:
             self.unchecked += item.unchecked
             if (self.unchecked if item.unchecked else self.skipped) <= _FEW:
                 self.first_skipped.append(item)
-            self._arrays["skipped"].write(", " + json.dumps({"line": item.line, "text": item.text}))
+            self._arrays["skipped"].write(
+                ",\n" + json.dumps({"line": item.line, "text": item.text})
+            )
 
     def take_in(self, results: Iterable[Checked]) -> None:
         table, odd, most, described, pending = None, False, 0, "", []
@@ -96,6 +105,11 @@ class Verification:
             if odd:
                 self.odd += 1
                 self.first_odd = self.first_odd or each
+            if table.uneven:
+                self.uneven += 1
+                self.first_uneven += [each] * (self.uneven <= _FEW)
+            if row.claim.bare and not self._bare_are_counts:
+                self._note_bare(each)
             if each.game:
                 self._note_replayed(each, each.game)
             if each.winner and each.cards > most:
@@ -106,6 +120,9 @@ class Verification:
                     self._arrays["results"].write("".join(pending))
                     pending.clear()
         self._arrays["results"].write("".join(pending))
+        self.claims, self.failed = self.claims - self.doubtful, self.failed - self.doubtful
+        self.unchecked += self.doubtful
+        self.failures = [each for each in self.failures if not self.is_in_doubt(each)]
         if not self.checked:
             raise BeggarError("found no deal: give one a line, like -JQ-/K--A,33,5")
 
@@ -114,7 +131,21 @@ class Verification:
         for key, value in described.items():
             if len(values := self.shared.setdefault(key, set())) < _FEW:
                 values.add(value)
-        return json.dumps(described)[1:-1]
+        return json.dumps(described | {"uneven": table.uneven})[1:-1]
+
+    def _note_bare(self, each: Checked) -> None:
+        """Bare numbers are counts only if one of the list's is right, under some habit."""
+        claim, game = each.row.claim, each.game
+        wrong = faults(claim, truth(game)) if game else []
+        if {"cards", "tricks"} & set(claim.bare) - set(wrong) or (
+            game and holds_under(claim, game)
+        ):
+            self._bare_are_counts, self.doubtful = True, 0
+        else:
+            self.doubtful += _fails_by_bare_numbers(each)
+
+    def is_in_doubt(self, each: Checked) -> bool:
+        return bool(self.doubtful) and _fails_by_bare_numbers(each)
 
     def _note_replayed(self, each: Checked, game: Game) -> None:
         self.compared += 1
@@ -143,14 +174,16 @@ class Verification:
             for game, lines in self.cycles.values()
         ]
         head = shared | {"seed": None} | {name: getattr(self, name) for name in names}
-        yield json.dumps(head | {"read_as": read_as | {"dealt": self.dealt}, "cycles": cycles})[:-1]
+        yield json.dumps(head | {"read_as": read_as | {"dealt": self.dealt}})[:-1]
+        # Each entry has a line, so that it reads back at any length.
+        yield ', "cycles": [\n' + ",\n".join(map(json.dumps, cycles)) + "\n]"
         for key, spool in self._arrays.items():
             spool.seek(0)
-            spool.read(len(", "))  # Each item starts with a comma.
-            yield f', "{key}": ['
+            spool.read(len(",\n"))  # Each item starts with a comma.
+            yield f', "{key}": [\n'
             while piece := spool.read(2**16):
-                yield piece
-            yield "]"
+                yield piece.replace(_OPEN, "null" if self.doubtful else "false")
+            yield "\n]"
         yield "}"
 
     def to_json(self) -> dict[str, Any]:
@@ -159,12 +192,17 @@ class Verification:
         return result
 
 
+def _fails_by_bare_numbers(each: Checked) -> bool:
+    claim, game = each.row.claim, each.game
+    return bool(not each.ok and game and set(faults(claim, truth(game))) <= set(claim.bare))
+
+
 def _row_json(each: Checked, table: str) -> str:
     row, _, cards, tricks, winner, game, ok = each
     if not game:
         # This is by hand, since json.dumps would take longer than reading and playing the deal.
         return (
-            f', {{"deal": "{row.deal}", {table}, "seed": null, "status": "finished", '
+            f',\n{{"deal": "{row.deal}", {table}, "seed": null, "status": "finished", '
             f'"cards": {cards}, "tricks": {tricks}, "winner": {winner}, "period": null, '
             f'"lead_in": null, "published": null, "line": {row.line}, "ok": true}}'
         )
@@ -178,4 +216,5 @@ def _row_json(each: Checked, table: str) -> str:
         result["holds_under"] = holds_under(row.claim, game)
     if row.uva:
         result["uva"] = uva_answer(game)
-    return ", " + json.dumps(result)
+    text = ",\n" + json.dumps(result)
+    return text.replace('"ok": false', f'"ok": {_OPEN}') if _fails_by_bare_numbers(each) else text

@@ -1,0 +1,218 @@
+"""The rules that keep `verify` from passing what it has not read, whatever the text."""
+
+import json
+import random
+import re
+
+import pytest
+
+from beggar import parse_deal, play, shuffled, verify
+from beggar.formats import deal_json
+from beggar.formats.deal_file import read_lines
+from beggar.game.rules import CAMICIA
+from tests.formats.test_notation import NOTATIONS, REAL
+
+GAMES = [play(shuffled(22, index)) for index in range(12)]
+GAME, OTHER = GAMES[:2]
+DEAL, (A, B) = str(GAME.deal), GAME.deal.hands
+
+
+def checked(text, **options):
+    result = verify(text.split("\n"), **options)
+    return result.ok, result.to_json()
+
+
+def deals(text, **options):
+    return [each["deal"] for each in checked(text, **options)[1]["results"]]
+
+
+def digits(cards):
+    return cards.translate(str.maketrans("-JQKA", "01234"))
+
+
+LAYOUTS = [
+    ("", "{deal},{cards},{tricks},{winner}"),
+    ("", "{deal} {cards}"),
+    ("", "({cards}, {tricks}, '{deal}'),  // found 2019"),
+    ("", "{n}. {deal} tricks: {tricks}, {cards:,} cards, won by player {winner}"),
+    ("", "seed=7 deal={deal} cardCount={cards} num_tricks={tricks} winner={winner}"),
+    ("", "{deal}\nwinner: P{winner}\ncards: {cards}\n"),
+    ("", "Ann (2021) took {tricks} tricks and {cards} turns:\n1: {a}\n2: {b}\n"),
+    (
+        "",
+        "Deal    {deal}\nResult  {cards} cards, {tricks} tricks; player {winner} wins\nBy      Ann",
+    ),
+    ("", "Deal    {deal}\nCards   {cards}\nTricks  {tricks}\nWinner  {winner}\n"),
+    ("", '{{"deal": "{deal}", "cards": {cards}, "tricks": {tricks}, "winner": {winner}}}'),
+    ("", '{{"start": {{"A": "{a}", "B": "{b}"}}, "turns": {cards}}}'),
+    ("", '{{"deal": "{deal}", "stats": {{"cards": {cards}, "tricks": {tricks}}}}}'),
+    ("who;pack;tricks;turns", "Ann;{deal};{tricks};{cards}"),
+    ("| winner | deal | cards |\n|---|---|---|", "| {winner} | `{deal}` | {cards} |"),
+    ("   no   player 1   player 2   length", "   {n}   {a}   {b}   {cards}"),
+]
+
+
+@pytest.mark.parametrize(("header", "form"), LAYOUTS)
+def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
+    chance = random.Random(form)
+    for _ in range(12):
+        rows = [
+            vars(game) | dict(zip("ab", game.deal.hands, strict=True), n=n)
+            for n, game in enumerate(chance.sample(GAMES, chance.randint(1, 3)), 1)
+        ]  # fmt: skip
+
+        def text(rows=rows):
+            return "\n".join([header, *(form.format(**row) for row in rows)]).strip()
+
+        ok, result = checked(text())
+        assert (ok, result["claims"]) == (True, len(rows)), text()
+        row, field = chance.choice(rows), chance.choice(re.findall("{(cards|tricks|winner)", form))
+        wrong = [3 - row[field]] if field == "winner" else [0, row[field] + 1, 1999, 2024, 10**7]
+        row[field] = chance.choice(wrong)
+        assert not checked(text())[0], text()
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (f"{DEAL} steps=77", "steps=77"),
+        (f"{DEAL} {GAME.cards} cards, 77 captures", "77"),
+        (f"{DEAL} {GAME.cards} cards mode=fast", "mode=fast"),
+        (f"{DEAL} {GAME.cards} {GAME.tricks} {GAME.winner} 77", "77"),
+        (f"77,Ann,{DEAL},{GAME.cards}", "77"),
+        (f"{DEAL} lasts over 9000 cards", "over 9000"),
+        (f"{DEAL} {GAME.cards} cards; winner: Ann", "winner: ann"),
+        (f"game = run('{DEAL}')\nassert game.size == 77", "77"),
+        (f"score: 77\n{DEAL}", "77"),
+        (f"Deal    {DEAL}\nScore   77 cards", "77"),
+        (f"{DEAL}\n\nIt came to 77 in all", "77"),
+    ],
+)
+def test_whatever_is_left_beside_a_deal_is_named(text, named):
+    ok, result = checked(text)
+    assert (ok, result["failed"], result["unchecked"]) == (False, 0, 1)
+    assert named in result["skipped"][-1]["text"]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    ["seed=7", "seed 7", "(Ann, 2019)", "on 2024-05-06 12:30", "after 3,000,000 games",
+     "beggar search longest --seed 7 --games 500", "https://example.org/7?a=1"],
+)  # fmt: skip
+def test_what_is_known_to_be_no_count_passes(aside):
+    assert checked(f"3) {DEAL} {GAME.cards} cards {aside}")[0]
+
+
+def test_bare_numbers_must_show_that_they_are_counts(beggar):
+    text = f"7311 {DEAL}\n9053 {OTHER.deal}"
+    ok, result = checked(text)
+    assert (ok, result["claims"], result["failed"], result["unchecked"]) == (False, 0, 0, 2)
+    assert [each["ok"] for each in result["results"]] == [None, None]
+    report = beggar("verify", "-", stdin=text).out
+    assert "--columns" in report and "FAILED" not in report
+    assert checked(text, columns="-,deal")[0]
+    for right in (OTHER.cards, OTHER.cards + 1):  # the second by a habit of counting
+        _, result = checked(f"7311 {DEAL}\n{right} {OTHER.deal}")
+        assert (result["results"][0]["ok"], result["unchecked"]) == (False, 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"First hand:\n{A}\nSecond hand:\n{B}",
+        f"Player 1:\n{' '.join(digits(A))}\nPlayer 2:\n{' '.join(digits(B))}",
+        f"{A} 11\n{B} 5",
+        "\n".join(re.findall(".{1,11}", A + B)),
+        "cards = [" + ",\n  ".join(map(", ".join, re.findall(".{1,10}", digits(A + B)))) + "]",
+        f"left,right,note\n{A},{B},x",
+    ],
+)
+def test_pieces_of_a_deck_are_one_deal(text):
+    assert deals(text) == [DEAL]
+
+
+def test_pieces_make_up_the_deck_of_the_rules_above_them():
+    deal = shuffled(1, deck=CAMICIA.deck)
+    assert deals("\n".join(["Rules: camicia", *deal.hands])) == [str(deal)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(f"{A}\n{B[1:]}", "51 cards"), ("\n".join(re.findall(".{13}", A + B)), "4 hands or one list")],
+)
+def test_unclear_pieces_get_a_message(beggar, text, words):
+    assert beggar("verify", "-", stdin=text).refused("line 1", words)
+
+
+@pytest.mark.parametrize("gap", [",", "\t", ";", " | ", "   "])
+def test_a_header_is_known_by_its_shape(gap):
+    ok, result = checked(f"{gap.join(['nr', 'Blatt', 'Dauer'])}\n{gap.join(['77', DEAL, '5'])}")
+    assert (ok, result["read_as"]["taken"]) == (True, {"nr": None, "Blatt": "deal", "Dauer": None})
+
+
+@pytest.mark.parametrize("title", ["Our finds", "Deals found", "deal,cards\nHello, world"])
+def test_a_title_or_a_note_is_no_header(title):
+    assert not checked(f"{title}\n{DEAL}{',' if ',' in title else ' '}9999")[0]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(text for text in NOTATIONS.values() if "\n" not in text),
+        (A + B).translate(str.maketrans("JQKA", "1234")),
+        "|".join(re.findall("....", A + B)),
+        f"{digits(A + B)[:-2]}|{digits(B[-2:])}",
+        " ".join(rank.replace("10", "X") + suit for hand in REAL for rank, suit in hand),
+        " ".join(rank + "♠❤♦♣"["SHDC".index(suit)] + "\ufe0f" for rank, suit in REAL[0] + REAL[1]),
+    ],
+)
+def test_a_line_that_play_takes_is_the_same_deal_in_a_list(line):
+    assert deals(f"{DEAL}\n{line}\n{DEAL}") == [DEAL, str(parse_deal(line)), DEAL]
+
+
+@pytest.mark.parametrize("line", ["A K", "7 J 10 Q", "010 20", "JQ"])
+def test_so_is_a_few_cards_on_their_own(line):
+    assert deals(line) == [str(parse_deal(line))]
+
+
+def test_an_x_with_a_suit_is_a_ten():
+    assert str(parse_deal("XH X/JS XC")) == "-X/J-"
+
+
+def test_a_leader_on_a_line_of_its_own_leads():
+    assert checked(f"{B}/{A}\nleader: 2\n{GAME.cards} cards, player {3 - GAME.winner} wins")[0]
+
+
+def test_uneven_hands_are_said_to_be(beggar):
+    position = f"{A}{B[:5]}/{B[5:]}"
+    report = beggar("verify", "-", stdin=f"{DEAL}\n{position}").out
+    assert "Line 2 is a position with uneven hands (31, 21 cards)" in report
+    assert [each["uneven"] for each in checked(f"{DEAL}\n{position}")[1]["results"]] == [
+        False,
+        True,
+    ]
+    assert "uneven hands (31, 21 cards)" in beggar("play", position).out
+    assert beggar("play", position, "--json").json["uneven"]
+
+
+def test_our_json_reads_back_at_any_length(monkeypatch):
+    text = "\n".join([f"# {DEAL} 1", "J--/-J-", *(f"{game.deal} {game.cards}" for game in GAMES)])
+    report = "".join(verify(text.split("\n")).json_text())
+    monkeypatch.setattr(deal_json, "MAX_JSON", 600)
+    assert checked(report)[0]
+    assert deals(report) == deals(text)
+    assert not checked(report.replace(f'"cards": {GAME.cards},', '"cards": 1,'))[0]
+
+
+def test_counts_that_json_gives_twice_must_agree(beggar):
+    text = json.dumps({"cards": 1, "game": {"deal": DEAL, "cards": GAME.cards}})
+    assert beggar("verify", "-", stdin=text).refused("give it once")
+
+
+@pytest.mark.parametrize("gap", ["", " "])
+def test_valid_utf8_reads_as_utf8(tmp_path, gap):
+    chance, file = random.Random(1), tmp_path / "deck.txt"
+    pack = [rank + "♠♥♦♣"["SHDC".index(suit)] for hand in REAL for rank, suit in hand]
+    for start in ["\x1b[1m", "\n" * 2**18, *[""] * 100]:
+        file.write_text(start + (text := gap.join(chance.sample(pack, 52))), "utf-8")
+        assert list(read_lines(str(file)))[-1].endswith(text)
