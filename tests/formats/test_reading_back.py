@@ -40,6 +40,8 @@ def test_play(beggar, game, more):
         f"simulate --games 500 --seed 1 --rules kingplayer {SMALL}",
         "records --rules kingplayer --players 2",
         SEARCH,
+        f"search infinite --games 20k --seed 1 --keep 5 {SMALL}",
+        f"simulate --games 500 --seed 1 --odds {SMALL}",
     ],
 )
 def test_lists(beggar, command):
@@ -49,6 +51,21 @@ def test_lists(beggar, command):
     assert {deal for deal, _, _ in games} == set(printed)
     cycles = re.findall(r"Cycle (\S+),", text)
     assert {game for game in games if game[0] not in cycles} <= read_back(beggar, data)
+
+
+def test_a_list_of_endless_finds(beggar, tmp_path):
+    store = tmp_path / "finds.db"
+    beggar("search", "infinite", "--from", LOOP, "--games", 1, "--seed", 1, "--store", store)
+    assert read_back(beggar, beggar("store", "list", store).out)
+
+
+def test_rewording_a_title_changes_nothing(beggar):
+    text = beggar(*SEARCH.split()).out
+    reworded = re.sub(
+        r"(?m)^(Search|Games|Best|Record|Repeat|Found)", lambda m: m[1][::-1].title(), text
+    )
+    assert reworded != text
+    assert read_back(beggar, reworded) == read_back(beggar, text)
 
 
 def test_stores(beggar, tmp_path):

@@ -46,11 +46,11 @@ def summary(held: CombinedRuns, whole: bool = False) -> str:
     def table(header: Sequence[str], rows: Sequence[Sequence[object]], most: int) -> list[str]:
         return [render.table(header, rows if whole else rows[:most])] if rows else []
 
-    loop_header = ("Endless", "Period cards", "Period tricks", "Run", "")
+    loop_header = ("Endless", "Period cards", "Period tricks", "Run", "Known")
     parts = [
         render.facts(_totals(held, total)),
         *table(("Run", "Games", "Time", "A second", "Last saved", "With"), run_rows, _RUNS),
-        *table(("Deal", "Cards", "Tricks", "Run", ""), finished, of_each),
+        *table(("Deal", "Cards", "Tricks", "Run", "Known"), finished, of_each),
         *table(loop_header, endless, of_each),
         unranked_text.undecided(total.undecided, None if whole else 1),
         *table(("New best on", total.quest.by.capitalize()), bests, _BESTS),

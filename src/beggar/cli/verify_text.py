@@ -101,8 +101,8 @@ def _unchecked(verified: Verification) -> list[str]:
     if others := verified.unchecked - verified.doubtful:
         first = min(each.line for each in verified.first_skipped if each.unchecked)
         lines.append(
-            f"{counted(others, 'line')} NOT CHECKED, the first at {first}: label each claim, as in "
-            "cards=N, beside a deal that can be read; or use --columns; or start its line with #."
+            f"{counted(others, 'line')} NOT CHECKED, the first at {first}: put each claim, with "
+            "its label, beside a deal that can be read; or use --columns; or start its line with #."
         )
     if verified.doubtful:
         lines.append(

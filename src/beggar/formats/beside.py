@@ -41,13 +41,14 @@ _PIECES = {
     "vague": rf"\b(?:{_BOUND}|(?:player|hand) [0-9]+:)",
     "stretch": rf"\b({_STRETCH})\b(?:(?: of)?{_IS}{_VALUE}(?! ?{_COUNT}))?",
     "number_first": rf"{_VALUE} ?({_COUNT})(?! ?[:=] ?[0-9])",
-    "label_first": rf"\b(?!card |trick )({_COUNT})(?: played)?{_IS}{_VALUE}",
+    "label_first": rf"\b(?!card |trick )(?<!penalty )({_COUNT})(?: played)?{_IS}{_VALUE}",
     "status": rf"(?<![\w-])({STATUS})(?![\w-]| games| deals)",
     "key": rf"\b([a-z]\w*)(?:[\"']? *[:=] *[\"']?{_VALUE}{_NOT_A_UNIT}|=([-+\w.]+))",
     "unknown": r"\b(?:wins|winner|won by)\b[ :=]*\w*",
 }
 """Where several fit at one place, the first is taken. A piece's groups hold its label and value."""
 _PIECE = re.compile("|".join(f"(?P<{kind}>{piece})" for kind, piece in _PIECES.items()))
+_HAS_NUMBER = re.compile(r"(?<!\w)[0-9]")
 _CELL = re.compile(r"\+?[0-9][0-9,.'\u2019_ ]*(?:e\+?[0-9]+)?")
 
 
@@ -85,8 +86,9 @@ def read_words(text: str, is_heading: bool = False) -> Words:
             unread.append(piece[0])
         return " "
 
-    cells = _cells(_PIECE.sub(take, folded(text)))
-    unread += [cell for cell in cells if cell not in NOTHING and not _CELL.fullmatch(cell)]
+    is_plain = not text.strip("0123456789,;\t ")  # as on most lines of a long list
+    cells = _cells(text if is_plain else _PIECE.sub(take, folded(text)))
+    unread += [c for c in cells if _HAS_NUMBER.search(YEAR.sub("", c)) and not _CELL.fullmatch(c)]
     return Words(said, [cell if _CELL.fullmatch(cell) else "" for cell in cells], unread)
 
 
@@ -102,7 +104,7 @@ def _cells(text: str) -> list[str]:
         words = re.split(r",? +|^,|,$|(?<=[0-9]{4}),|(?<=[0-9])/", text)
         cells = [word for word in words if word.strip("-\u2013\u2014:/")]
     cells = [cell.strip(" '\"`*()[]{}:;,").removesuffix(".") for cell in cells]
-    cells = [cell for cell in cells if cell in NOTHING or re.search(r"(?<![a-z_0-9])[0-9]", cell)]
+    cells = [cell for cell in cells if cell in NOTHING or _HAS_NUMBER.search(cell)]
     while cells and cells[-1] in NOTHING:
         cells.pop()
     return cells

@@ -68,7 +68,7 @@ def _items(reading: Reading, columns: list[str] | None) -> Iterator[Item]:
         elif kind != "comment" and table and (row := table.row(text)):
             is_heading = False
             yield row
-        elif text[0].isalpha() and (facts := take_facts(text, reading)):
+        elif "  " in text and (facts := take_facts(text, reading)):
             yield from _facts(facts, reading)
         elif kind != "comment" and (row := text_row(text, reading)):
             is_heading = False
@@ -122,13 +122,14 @@ def _remark(
     said, bare, unread = read_words(plain, is_heading or plain.endswith(":"))
     unread += [number for number in bare if number and not YEAR.fullmatch(number)]
     # A verdict ends its line, as in "It never ends"; "Endless search" is a title.
-    if all(
-        label == "status" and not plain.lower().rstrip(" .!").endswith(value)
-        for label, value in said
-    ):
-        said = []
+    counts = [value for label, value in said if field_of(label) in CHECKED[1:]]
+    if not counts:
+        ending = plain.lower().rstrip(" .!")
+        said = [
+            (label, value) for label, value in said if label != "status" or ending.endswith(value)
+        ]
     if is_apart:
-        unread += [value for label, value in said if field_of(label) in CHECKED]
+        unread += counts
         said = [(label, value) for label, value in said if label in ("rules", "deck")]
     try:
         claim = reading.claim(said)._replace(unread=tuple(unread))

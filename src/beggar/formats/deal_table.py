@@ -43,11 +43,11 @@ def header(text: str, reading: Reading, above: "TableReader | None") -> "TableRe
         ):
             continue
         ways = [*_SPACED] if delimiter in _SPACED else [delimiter]
-        if sum(map(_is_title, titles)) >= (max(2, len(titles) / 2) if delimiter in _SPACED else 1):
-            return TableReader(titles, reading, ways)
+        if sum(map(_is_title, titles)) >= {" ": max(2, len(titles) / 2), "  ": 2}.get(delimiter, 1):
+            return TableReader(titles, reading, ways, text)
         cells = split(below, delimiter) if by_shape and delimiter != " " else []
         if len(cells) == len(titles) and any(map(is_deal, cells)):
-            return TableReader(titles, reading, [delimiter])
+            return TableReader(titles, reading, [delimiter], text)
     return None
 
 
@@ -60,9 +60,12 @@ def _is_title(cell: str) -> bool:
 class TableReader:
     """This reads rows under titles. The first that fits settles the delimiter and deal's place."""
 
-    def __init__(self, titles: list[str], reading: Reading, ways: Sequence[str] = _DELIMITERS):
+    def __init__(
+        self, titles: list[str], reading: Reading, ways: Sequence[str] = _DELIMITERS, line: str = ""
+    ) -> None:
         self._titles, self._reading = [title.strip() for title in titles], reading
         self._ways, self._delimiter = ways, ways[0]
+        self._places = [range(*title.span()) for title in _SPACED["  "].finditer(line)]
         self._hands: list[int] = []
         self._fields = {at: title for at, title in enumerate(titles) if field_of(title)}
         self._claim = lru_cache(REMEMBERED)(
@@ -104,7 +107,7 @@ class TableReader:
         elif len(deals) == 1 or (
             len(titled) == 1 and (delimiter != " " or "/" in cells[titled[0]])
         ):
-            self._hands = titled or [at for at in deals if at not in self._fields]
+            self._hands = titled or deals
         elif sum(count_cards(cells[at]) for at in deals) == self._reading.size:
             self._hands = deals
         for at, title in enumerate(titles) if self._hands else ():
@@ -118,7 +121,16 @@ class TableReader:
         cells = split(text, self._delimiter, more)
         if not (missing := len(self._titles) - len(cells)):
             return cells
-        return [] if self._delimiter in _SPACED else cells + [""] * missing
+        if self._delimiter not in _SPACED:
+            return cells + [""] * missing
+        # In an aligned table, each cell stands under its title.
+        found = list(_SPACED["  "].finditer(text))
+        under = [
+            [m[0] for m in found if m.start() < at.stop and at.start < m.end()]
+            for at in self._places
+        ]
+        is_aligned = len(under) == len(self._titles) and [*chain(*under)] == cells
+        return [" ".join(each) for each in under] if is_aligned else []
 
     def _rest_of_cell(self) -> Iterator[str]:
         """Give the lines below while a quoted cell needs them. A deal starts the next row."""
