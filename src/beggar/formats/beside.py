@@ -49,6 +49,7 @@ _PIECES = {
 """Where several fit at one place, the first is taken. A piece's groups hold its label and value."""
 _PIECE = re.compile("|".join(f"(?P<{kind}>{piece})" for kind, piece in _PIECES.items()))
 _HAS_NUMBER = re.compile(r"(?<!\w)[0-9]")
+_PLAIN = re.compile(r"(?:,[0-9]+)+|(?: +[0-9]+)+")
 _CELL = re.compile(r"\+?[0-9][0-9,.'\u2019_ ]*(?:e\+?[0-9]+)?")
 
 
@@ -65,6 +66,8 @@ def read_words(text: str, is_heading: bool = False) -> Words:
 
     A heading may give a bound, as in "games over 5000 cards", without claiming it of any deal.
     """
+    if not text or _PLAIN.fullmatch(text):  # as on most lines of a long list
+        return Words([], re.findall("[0-9]+", text), [])
     said: list[tuple[str, str]] = []
     unread: list[str] = []
     stretch = ""
@@ -86,8 +89,7 @@ def read_words(text: str, is_heading: bool = False) -> Words:
             unread.append(piece[0])
         return " "
 
-    is_plain = not text.strip("0123456789,;\t ")  # as on most lines of a long list
-    cells = _cells(text if is_plain else _PIECE.sub(take, folded(text)))
+    cells = _cells(_PIECE.sub(take, folded(text)))
     unread += [c for c in cells if _HAS_NUMBER.search(YEAR.sub("", c)) and not _CELL.fullmatch(c)]
     return Words(said, [cell if _CELL.fullmatch(cell) else "" for cell in cells], unread)
 

@@ -97,6 +97,8 @@ def claim_of(facts: Iterable[tuple[str, object]]) -> Claim:
 
 
 def _read(field: str, cell: str) -> dict[str, object]:
+    if field in COUNTS and cell.isascii() and cell.isdigit() and len(cell) < 10:
+        return {field: int(cell)}
     text = folded(cell).strip().strip("'\"").removesuffix(".")
     # Our own results give a cycle as one of its positions, which is no count.
     if text in NOTHING or (field == "period_cards" and re.fullmatch(r"[-a-z]+/[-a-z/]+", text)):

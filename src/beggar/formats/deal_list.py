@@ -23,7 +23,7 @@ _ABOUT_A_LINE = r"(?i: *lines? [0-9][0-9,]*(?:: '.*'$|(?!.*[-JQKAX]/[-JQKAX])))"
 _KIND = re.compile(
     rf"(?P<blank>[{BLANK}]*$)|(?P<json>{_JSON})|(?P<comment>{_COMMENT})|(?P<remark>{_ABOUT_A_LINE})"
 )
-_TOTAL = re.compile(r"(?i)\W*((grand )?totals?|sum|mean|median|average)\W*[0-9]")
+_TOTAL = re.compile(r"(?i)\W*((grand )?totals?|sum|mean|median|average) *[,;\t|]")
 _CARDS = re.compile(r"--[JQKA]|-[JQKA]-|[JQKA]--|([JQKA][^\sJQKA]*+){8}")
 _MOST_WAITING = 100
 
@@ -80,7 +80,7 @@ def _items(reading: Reading, columns: list[str] | None) -> Iterator[Item]:
         elif kind == "comment":
             yield Skipped(number, text)
         else:
-            yield _remark(text, reading, is_heading, is_apart=bool(table and _TOTAL.match(text)))
+            yield _remark(text, reading, is_heading, is_apart=bool(_TOTAL.match(text)))
 
 
 def _facts(facts: list[Fact], reading: Reading) -> Iterator[Item]:

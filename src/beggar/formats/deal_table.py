@@ -46,7 +46,9 @@ def header(text: str, reading: Reading, above: "TableReader | None") -> "TableRe
         if sum(map(_is_title, titles)) >= {" ": max(2, len(titles) / 2), "  ": 2}.get(delimiter, 1):
             return TableReader(titles, reading, ways, text)
         cells = split(below, delimiter) if by_shape and delimiter != " " else []
-        if len(cells) == len(titles) and any(map(is_deal, cells)):
+        # A spreadsheet pads the title above a table with empty cells.
+        is_filled = all(title.strip() for title in titles[1 : -1 if delimiter == "|" else None])
+        if len(cells) == len(titles) and is_filled and any(map(is_deal, cells)):
             return TableReader(titles, reading, [delimiter], text)
     return None
 
