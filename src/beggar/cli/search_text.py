@@ -61,6 +61,8 @@ def _status(result: SearchResult) -> dict[str, str | None]:
     if best:
         proof = ", the proven minimum" if result.proven else ""
         facts["Best"] = _amount(result, length_of(best, quest.by)) + proof
+    if result.at_least and not result.proven:
+        facts["At least"] = f"{_amount(result, result.at_least)}: no game is shorter"
     bare = sum(find.kind == "cycle" for find in result.finds)
     if quest.goal.endless:
         periods = [length_of(find.game, quest.by) for find in result.finds]

@@ -1,11 +1,39 @@
-"""How short a game can be."""
+"""How short a game can be: by a plain argument, and by the proofs noted in `proofs.csv`."""
 
+import csv
 from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
 
 from beggar.game.limits import Limits
-from beggar.game.rules import PENALTY, Rules
+from beggar.game.rules import PENALTY, Rules, get_rules
 
 LIMITS = Limits(house_rules=("pickup", "out", "lead"))
+
+
+class Proof(NamedTuple):
+    """An exact search has shown that no game at some table has fewer cards than `at_least`."""
+
+    at_least: int
+    command: str
+    seconds: float
+    """The command took this long on one core."""
+    release: str
+
+
+with Path(__file__).with_name("proofs.csv").open(encoding="utf-8", newline="") as _file:
+    PROOFS = {
+        (get_rules(row["rules"]), int(row["players"])): Proof(
+            int(row["at_least"]), row["command"], float(row["seconds"]), row["release"]
+        )
+        for row in csv.DictReader(_file)
+    }
+
+
+def best_bound(rules: Rules, players: int) -> int:
+    """Give the most cards that every game is known to need."""
+    proof = PROOFS.get((rules, players))
+    return proof.at_least if proof else fewest_cards(rules, players)
 
 
 def fewest_cards(rules: Rules, players: int) -> int:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from beggar.game.backward import identity
-from beggar.game.bounds import fewest_cards
+from beggar.game.bounds import best_bound, fewest_cards
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, play
 from beggar.game.game_json import identified_json
@@ -19,6 +19,7 @@ from beggar.game.standing import best_known, published_record
 from beggar.quest import Quest
 from beggar.results.distribution import fit_decay
 from beggar.results.runs import Find, Kind, Run
+from beggar.strategies.registry import PROVE
 
 ANCHOR = 20
 """This many of the best finds set the rate at which such finds come."""
@@ -76,9 +77,14 @@ class SearchResult(Run):
         return sorted(games, key=lambda game: -length_of(game, self.quest.by))
 
     @property
+    def at_least(self) -> int | None:
+        """Give the best proven bound of a search for short games: no game is shorter."""
+        return lower_bound(self.quest, self.own_bound)
+
+    @property
     def proven(self) -> bool:
         """Tell whether `best` is as short as a game can be."""
-        return bool(self.bests) and is_proven(self.quest, self.bests[-1].length)
+        return bool(self.bests) and is_proven(self.quest, self.bests[-1].length, self.own_bound)
 
     @property
     def record(self) -> int | None:
@@ -154,6 +160,7 @@ class SearchResult(Run):
             "record": self.record,
             "best_known": self.best_known,
             "seconds_to_record": self.seconds_to_record,
+            "at_least": self.at_least,
             "proven": self.proven,
             "best": found[0] if found else None,
             "found": found,
@@ -170,11 +177,18 @@ def _played(deal: str, rules: Rules) -> Game:
     return play(Deal.of(deal), rules)
 
 
-def is_proven(quest: Quest, best: int | None) -> bool:
-    """Tell whether a search has reached a length that no game can beat."""
+def lower_bound(quest: Quest, own_bound: int) -> int | None:
+    """Give the length below which a search for short games need not look."""
     if quest.goal.longer_is_better:
-        return False
-    return best == (1 if quest.by == "tricks" else fewest_cards(quest.rules, quest.players))
+        return None
+    # A proof must not lean on the register, whose bounds it is there to check.
+    known = fewest_cards if quest.strategy == PROVE else best_bound
+    return max(own_bound, 1 if quest.by == "tricks" else known(quest.rules, quest.players))
+
+
+def is_proven(quest: Quest, best: int | None, own_bound: int) -> bool:
+    """Tell whether a search has reached a length that no game can beat."""
+    return best is not None and best == lower_bound(quest, own_bound)
 
 
 def find_json(run: Run, find: Find) -> dict[str, Any]:

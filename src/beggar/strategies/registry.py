@@ -17,6 +17,9 @@ from beggar.quest import Quest, flag_name
 if TYPE_CHECKING:
     from beggar.strategies.base import Strategy
 
+PROVE = "prove"
+"""`--prove` chooses this strategy."""
+
 STRATEGIES = {
     "random": "random:Random",
     "genetic": "genetic:Genetic",
@@ -25,6 +28,8 @@ STRATEGIES = {
     "seat": "seating.seat:Seat",
     "merge": "seating.merge:Merge",
     "climb": "climb:Climb",
+    "anneal": "shortest.anneal:Anneal",
+    PROVE: "shortest.prove:Prove",
     "grow": "cycles.grow:Grow",
     "breed": "seating.breed:Breed",
 }
@@ -60,7 +65,7 @@ def _preferred(quest: Quest, options: Mapping[str, Any]) -> Iterator[str]:
     if quest.goal.endless:
         yield from ["breed", "grow"] if players > 2 else ["grow"]
     elif not quest.goal.longer_is_better:
-        yield "climb"
+        yield "anneal"
     elif "around" in options:
         yield "merge"
     else:

@@ -42,6 +42,9 @@ def _strategy_options(command: Callable[..., Any]) -> Callable[..., Any]:
     shell_complete=options.completing(STRATEGIES),
     help=f"{', '.join(STRATEGIES)}.  [default: the best for the goal]",
 )
+@click.option(
+    "--prove", is_flag=True, help="shortest: search exactly, until no shorter game can exist."
+)
 @_strategy_options
 @hardware.flags
 @options.as_json
@@ -54,6 +57,7 @@ def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: A
     \b
     Examples:
       beggar search shortest --rules kingplayer
+      beggar search shortest --players 6 --prove
       beggar search longest --time 30 --plot progress.png
       beggar search longest --store hunt.db
       beggar search longest --players 6 --from Nessler --time 40

@@ -7,6 +7,7 @@ from typing import Any
 
 from beggar.arguments import MAX_GAMES, Stop, check_callbacks, get_count, get_time_allowed, never
 from beggar.backends.choice import get_backend_name
+from beggar.errors import BeggarError, quoted
 from beggar.game.goals import get_goal, get_measure
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 from beggar.game.shuffle import get_seed
@@ -16,7 +17,7 @@ from beggar.jobs.search.rounds import Rounds
 from beggar.quest import DEFAULT_KEEP, Quest
 from beggar.results.search_result import SearchResult
 from beggar.strategies.base import Strategy
-from beggar.strategies.registry import STRATEGIES, get_strategy, load
+from beggar.strategies.registry import PROVE, STRATEGIES, get_strategy, load
 
 MAX_KEEP = 2000
 
@@ -28,6 +29,7 @@ def search(
     players: int = 2,
     deck: Deck | str | None = None,
     strategy: Strategy | str | None = None,
+    prove: bool = False,
     by: str = "cards",
     games: float | str | None = None,
     seconds: float | str | None = None,
@@ -46,6 +48,7 @@ def search(
     Args:
         goal: ``"longest"``, ``"shortest"`` or ``"infinite"``.
         strategy: A name, or a `Strategy`. By default the store's, or else the best for the goal.
+        prove: Search exactly for the shortest game, which is ``strategy="prove"``.
         by: Rank by ``"cards"`` or ``"tricks"``.
         games: Stop at this many, a store's earlier ones included.
         keep: How many finds to keep.
@@ -64,6 +67,7 @@ def search(
     budget = MAX_GAMES if games is None else get_count(games, "games")
     time_allowed = get_time_allowed(seconds)
     check_callbacks(progress, stop)
+    strategy = _with_proof(strategy, prove)
     chosen = get_strategy(quest, strategy, options)
 
     with Runner(quest, workers, client, store) as runner:
@@ -77,6 +81,14 @@ def search(
             if progress and run.games:
                 progress(SearchResult.of(run, runner.pool.workers))
     return SearchResult.of(runner.run)
+
+
+def _with_proof(strategy: Strategy | str | None, prove: object) -> Strategy | str | None:
+    if prove not in (True, False):
+        raise BeggarError(f"prove is True or False, not {quoted(prove)}")
+    if prove and strategy not in (None, "default", PROVE):
+        raise BeggarError("prove is a strategy of its own: leave out the other strategy, or prove")
+    return PROVE if prove else strategy
 
 
 def _with_strategy(quest: Quest, strategy: Strategy) -> Quest:

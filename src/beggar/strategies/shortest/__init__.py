@@ -1,0 +1,1 @@
+"""The search for short games, and the proof that none is shorter."""
