@@ -86,6 +86,8 @@ class Run:
     """Each time that the best improved, this notes its `length`, `games`, `seconds` and `date`."""
     overshoot: tuple[int, int] = (0, 0)
     """This is the sum of each `Harvest.overshoot`."""
+    own_bound: int = 0
+    """This run has itself shown that no game is shorter."""
     checkpoint: Checkpoint | Tally | None = field(default=None, compare=False)
     started: str | None = field(default_factory=now, compare=False)
     saved: str | None = field(default=None, compare=False)

@@ -191,6 +191,7 @@ def _run_json(run: Run) -> dict[str, Any]:
         "saved": run.saved,
         "release": run.release,
         "tail": run.overshoot,
+        "at_least": run.own_bound,
         "bests": [[best.length, best.games, best.seconds, best.date] for best in run.bests],
         "history": _history_json(run.history),
     }
@@ -205,6 +206,7 @@ def _read_run(saved: dict[str, Any]) -> tuple[Run, list[StoredFind]]:
         saved=saved["saved"],
         release=saved.get("release", _BEFORE_FORMAT_3),
         overshoot=tuple(saved["tail"]),
+        own_bound=saved.get("at_least", 0),
         bests=tuple(
             Best(length=length, games=games, seconds=seconds, date=date)
             for length, games, seconds, date in saved["bests"]

@@ -93,6 +93,10 @@ class Strategy(ABC):
         """Tell, between two rounds, whether nothing is left to try. That ends the search."""
         return False
 
+    def at_least(self, quest: Quest, state: State) -> int:
+        """Give a length that, as this state shows, no game is shorter than."""
+        return 0
+
     # The rest lets a strategy hand many tasks to a GPU at once. Yours need not know of it.
 
     def tasks_at_once(self, quest: Quest) -> int:

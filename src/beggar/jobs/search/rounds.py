@@ -41,7 +41,7 @@ class Rounds(Job):
 
     def work(self, pool: Pool) -> Generator[bool, None, None]:
         quest, strategy, place = self.quest, self._strategy, self._place
-        round_over = not self._spent and not is_proven(quest, place.best)
+        round_over = not self._spent and not self._is_proven()
         while round_over and not strategy.is_done(quest, place.state):
             round_over, lessons = False, []
             tasks, to_hand_out = tee(self._tasks_of_round())
@@ -57,9 +57,13 @@ class Rounds(Job):
                         place.state = strategy.learn(quest, place.state, lessons)
                     if round_over or (whole and not strategy.round_tasks):
                         self._end_round()
-                    if is_proven(quest, place.best):
+                    if self._is_proven():
                         return
                     yield self._rankings.has_news
+
+    def _is_proven(self) -> bool:
+        own_bound = self._strategy.at_least(self.quest, self._place.state)
+        return is_proven(self.quest, self._place.best, own_bound)
 
     def _tasks_of_round(self) -> Iterator[Task]:
         games = self._place.games
@@ -115,6 +119,7 @@ class Rounds(Job):
             history=tuple(place.history),
             bests=improving(quest.goal, [*run.bests, *best]),
             overshoot=place.overshoot,
+            own_bound=self._strategy.at_least(quest, place.state),
         )
 
 
