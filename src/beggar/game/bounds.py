@@ -5,8 +5,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from beggar.game.deal import Deal
 from beggar.game.limits import Limits
-from beggar.game.rules import PENALTY, Rules, get_rules
+from beggar.game.rules import ORDINARY, PENALTY, Deck, Rules, get_rules
 
 LIMITS = Limits(house_rules=("pickup", "out", "lead"))
 
@@ -54,3 +55,12 @@ def fewest_cards(rules: Rules, players: int) -> int:
         return next(cards for cards, total in enumerate(forced) if total >= sizes[loser])
 
     return min(deck.size - sizes[loser - 1] + winners_cards(loser) for loser in range(players))
+
+
+def one_trick_deal(deck: Deck, players: int) -> Deal:
+    """Deal the ordinary cards round the table, and then the penalty cards.
+
+    They are played in that order, so no debt is ever paid, and no card is played twice.
+    """
+    cards = ORDINARY * deck.count(ORDINARY) + deck.penalty_cards
+    return Deal(tuple(cards[seat::players] for seat in range(players)))

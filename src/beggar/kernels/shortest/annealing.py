@@ -62,9 +62,9 @@ def anneal(
         start, end, step = _draw_change(dice, row) if game else (0, 0, 1)
         _shift(row, start, end, step)
         ending = play(table, aim, answers, rules, signed(ALL_BOUNDS))
-        if not ending.missed_by and ending.length != shortest:
-            best, shortest = row.copy(), ending.length
-            aim = Aim(aim.winner, max(shortest - 1, lowest), aim.by_tricks)
+        if not ending.missed_by and ending.cards != shortest:
+            best, shortest = row.copy(), ending.cards
+            aim = Aim(aim.winner, max(shortest - 1, lowest))
         if not cost or _is_kept(dice, ending.missed_by - cost):
             cost = ending.missed_by
         else:

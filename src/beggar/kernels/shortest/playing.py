@@ -29,7 +29,7 @@ class Ending(NamedTuple):
 
     missed_by: int
     """This is 0 if the aim was met. Otherwise it is 1 more than the cards that the losers hold."""
-    length: int
+    cards: int
     questions: int
 
 
@@ -108,20 +108,20 @@ def play(table: Table, aim: Aim, answers: Answers, rules: KernelRules, bounds: i
     reset(table)
     winner, players_in, wrap = aim.winner, len(table.dealt), table.taken.shape[1] - 1
     losers_hold = len(table.pile) - table.dealt[winner]
-    slack = aim.limit * (len(table.pile) if aim.by_tricks else 1) - losers_hold
+    slack = aim.limit - losers_hold
     turn = cards = pile = questions = owed_for = paid = taken_penalties = signed(0)
-    creditor, tricks = signed(NOBODY), signed(0)
+    creditor = signed(NOBODY)
 
     while players_in > 1 and table.is_in[winner] and slack >= 0:
         if not table.held[turn]:
             players_in -= _put_out_if_empty(table, turn)
             turn = _left_of(table, turn)
             continue
-        if (turn == winner and not slack) or (aim.by_tricks and not pile and tricks == aim.limit):
+        if turn == winner and not slack:
             break
 
         if table.played[turn] < table.dealt[turn]:
-            if questions >= answers.given and not aim.by_tricks:
+            if questions >= answers.given:
                 now = Moment(winner, turn, slack, creditor, owed_for, paid, taken_penalties)
                 if is_hopeless(table, now, rules, bounds):
                     break
@@ -134,7 +134,7 @@ def play(table: Table, aim: Aim, answers: Answers, rules: KernelRules, bounds: i
         table.played[turn] += 1
         table.held[turn] -= 1
         table.pile[pile] = card
-        cards, tricks, pile = cards + 1, tricks + (pile == 0), pile + 1
+        cards, pile = cards + 1, pile + 1
         slack, losers_hold = slack - (turn == winner), losers_hold - (turn != winner)
 
         player, was_creditor = turn, creditor
@@ -168,4 +168,4 @@ def play(table: Table, aim: Aim, answers: Answers, rules: KernelRules, bounds: i
             turn = _left_of(table, turn)
 
     has_won = players_in == 1 and table.is_in[winner]
-    return Ending(0 if has_won else losers_hold + 1, tricks if aim.by_tricks else cards, questions)
+    return Ending(0 if has_won else losers_hold + 1, cards, questions)

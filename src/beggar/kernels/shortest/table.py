@@ -17,11 +17,10 @@ KINDS = len(RANKS)
 
 
 class Aim(NamedTuple):
-    """This seat is to win, in a game of at most `limit` cards or tricks."""
+    """This seat is to win, in a game of at most `limit` cards."""
 
     winner: int
     limit: int
-    by_tricks: bool = False
 
 
 class Table(NamedTuple):

@@ -52,14 +52,14 @@ class Prove(Anneal):
         # Taking the longest first keeps the branches few: see the proof's page.
         while branches and games and not found:
             winner, answers = branches.pop()
-            aim, fixed = Aim(winner, state["at_least"], quest.by == "tricks"), len(answers)
+            aim, fixed = Aim(winner, state["at_least"]), len(answers)
             path[:fixed] = list(map(int, answers))
             ending, played, given = explore(
                 table, aim, rules, ALL_BOUNDS, path, fixed, fixed, games
             )
             games -= played
             if not ending.missed_by:
-                found = offered(quest, some_deal(table), ending.length, winner)
+                found = offered(quest, some_deal(table), ending.cards, winner)
             elif given != EXHAUSTED:
                 branches += _left_to_do(winner, "".join(map(str, path[:given])), fixed)
         annealed = super().work(quest, state, task, games)
