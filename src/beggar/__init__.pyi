@@ -17,6 +17,7 @@ from .jobs.play import shuffled as shuffled
 from .jobs.play_many import play_many as play_many
 from .jobs.play_many import shuffled_many as shuffled_many
 from .jobs.records import records as records
+from .jobs.records import shortest_bound as shortest_bound
 from .jobs.search import search as search
 from .jobs.verify import verify as verify
 from .quest import Quest as Quest

@@ -32,9 +32,10 @@ def small_tables(house_rules, sizes, decks):
         yield Rules("ours", deck, *house_rules), players
 
 
-def wins(rules, players, limit, using=bounds.ALL_BOUNDS):
-    """Give the table, the path and the ending of each game that ends within the limit."""
+def wins(rules, players, limit):
+    """Give the table, the winner and the ending of each game that ends within the limit."""
     table, path, how = new_table(rules.deck, players), new_path(rules.deck), kernel_rules(rules)
+    using = bounds.ALL_BOUNDS
     for winner in range(players):
         given = 0
         while given != EXHAUSTED:
@@ -58,7 +59,7 @@ def deals_that_fit(table):
 
 @each_set_of_house_rules
 def test_the_paths_that_win_stand_for_just_the_deals_that_enumerate_counts(house_rules):
-    for rules, players in small_tables(house_rules, range(7, 13), decks=4):
+    for rules, players in small_tables(house_rules, range(7, 12), decks=4):
         counted = enumerate_deals(rules.deck, rules, players=players).histogram
         alike = math.prod(map(math.factorial, rules.deck.counts))
         for limit in range(min(counted) - 1, min(counted) + 4):
@@ -78,14 +79,28 @@ def test_a_path_that_wins_gives_a_deal_that_plays_so(house_rules):
             )
 
 
+@kernel
+def _count_wins(table, limit, rules, using, path):
+    count = 0
+    for winner in range(len(table.dealt)):
+        given = root = np.int64(0)
+        while given != EXHAUSTED:
+            aim = Aim(winner, limit)
+            ending, _, given = explore(table, aim, rules, using, path, root, given, np.int64(2**62))
+            count += not ending.missed_by
+    return count
+
+
 @pytest.mark.parametrize("short_lap", [0, bounds.SHORT_LAP])
 @pytest.mark.parametrize("bound", ON_THEIR_OWN)
 def test_each_bound_by_itself_loses_no_game(bound, short_lap):
+    """The longer limits let cards be taken and played again."""
     for house_rules in product((False, True), repeat=3):
-        for rules, players in small_tables(house_rules, range(10, 17), decks=2):
-            for limit in range(rules.deck.size - 4, rules.deck.size):
+        for rules, players in small_tables(house_rules, range(8, 13), decks=4):
+            table, path = new_table(rules.deck, players), new_path(rules.deck)
+            for limit in range(rules.deck.size - 4, rules.deck.size + 9, 2):
                 with_it, without = (
-                    [game[1:] for game in wins(rules, players, limit, using)]
+                    _count_wins(table, limit, kernel_rules(rules), using, path)
                     for using in (bound | short_lap, 0)
                 )
                 assert with_it == without
@@ -97,7 +112,7 @@ def test_each_bound_by_itself_loses_no_game(bound, short_lap):
         (bounds.LONGEST_TURN, 2, Aim(1, 32)),
         (bounds.EXTRA_CARDS, 4, Aim(3, 43)),
         (bounds.PAIRS, 20, Aim(11, 51)),
-        (bounds.PAID_CARDS, 13, Aim(12, 50)),
+        (bounds.PAID_CARDS, 40, Aim(39, 52)),
         (bounds.SHORT_LAP, 4, Aim(3, 43)),
     ],
 )

@@ -18,7 +18,7 @@ class Proof(NamedTuple):
     at_least: int
     command: str
     seconds: float
-    """The command took this long on one core."""
+    """The command took this many CPU seconds."""
     release: str
 
 

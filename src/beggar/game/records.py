@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from beggar.errors import BeggarError
+from beggar.game.bounds import PROOFS, Proof, best_bound
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length, play
 from beggar.game.goals import GOALS
@@ -56,6 +57,17 @@ class Record:
     @property
     def is_endless(self) -> bool:
         return self.goal == "cycle" or GOALS[self.goal].endless
+
+    @property
+    def proven(self) -> bool:
+        """Tell whether this is a shortest game that no deal can beat."""
+        is_short = self.goal in GOALS and not GOALS[self.goal].longer_is_better
+        return is_short and self.length.cards == best_bound(self.rules, self.players)
+
+    @property
+    def proof(self) -> Proof | None:
+        """Give the exact search that shows it to be `proven`."""
+        return PROOFS.get((self.rules, self.players)) if self.proven else None
 
     def measured(self, by: str) -> int:
         """Give its `length` in cards or in tricks."""

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from beggar.arguments import get_count
 from beggar.errors import BeggarError
+from beggar.game.bounds import best_bound
 from beggar.game.records import OWN, PUBLISHED
-from beggar.game.rules import Rules, get_rules
+from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 from beggar.results.register import Register
 
 
@@ -29,3 +30,15 @@ def records(rules: Rules | str | None = None, *, players: int | range | None = N
     return Register(
         [one for one in chosen if not one.is_own], [one for one in chosen if one.is_own]
     )
+
+
+def shortest_bound(
+    rules: Rules | str = STANDARD, *, players: int = 2, deck: Deck | str | None = None
+) -> int:
+    """Give a number of cards that no game is shorter than, without searching.
+
+    It is the register's bound where that has one. For any other game it may be too low:
+    ``search("shortest", prove=True)`` finds the exact one.
+    """
+    rules = get_rules(rules, deck)
+    return best_bound(rules, len(rules.deck.hand_sizes(players)))

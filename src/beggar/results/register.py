@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from beggar.game.bounds import fewest_cards
+from beggar.game.bounds import PROOFS, best_bound
 from beggar.game.game_json import outcome_json
-from beggar.game.goals import Goal, length_of
+from beggar.game.goals import GOALS, Goal, length_of
 from beggar.game.records import Record
 from beggar.game.rules import Rules
 from beggar.game.standing import best_known
@@ -24,6 +24,11 @@ class TableRecords(NamedTuple):
     period: int | None
     """This is the longest period of an endless deal."""
     period_by: str | None
+    proven: bool
+    """The shortest game is as short as a game can be."""
+    proof: str | None
+    """This command proves `at_least`. Without one, the plain argument of `fewest_cards` does."""
+    proof_seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -58,12 +63,28 @@ def _table(rules: Rules, players: int) -> TableRecords:
             record.game, "cards"
         ), record.by + origin if record.is_own else record.credit
 
-    at_least, shortest = fewest_cards(rules, players), best(Goal.SHORTEST)[0]
-    return TableRecords(players, at_least, shortest, *best(Goal.LONGEST), *best(Goal.INFINITE))
+    at_least, shortest = best_bound(rules, players), best(Goal.SHORTEST)[0]
+    proof = PROOFS.get((rules, players))
+    return TableRecords(
+        players,
+        at_least,
+        shortest,
+        *best(Goal.LONGEST),
+        *best(Goal.INFINITE),
+        proven=shortest == at_least,
+        proof=proof.command if proof else None,
+        proof_seconds=proof.seconds if proof else None,
+    )
 
 
 def _record_json(record: Record) -> dict[str, Any]:
     game = outcome_json(record.game) | {"goal": record.goal}
+    if not GOALS[record.goal].longer_is_better:
+        game |= {
+            "at_least": best_bound(record.rules, record.players),
+            "proven": record.proven,
+            "proof": record.proof._asdict() if record.proof else None,
+        }
     if record.is_own:
         found = {"command": record.source, "release": record.release, "from": record.started_from}
         return game | found

@@ -9,7 +9,9 @@ from beggar.cli import graphs, options, render
 from beggar.cli.parsing import Command
 from beggar.game.records import MANNS_REGISTER, Record
 from beggar.jobs.records import records
-from beggar.results.register import Register
+from beggar.results.register import Register, TableRecords
+
+_HEADER = "Players", "At least", "Shortest", "Proven", "Longest", "Found by", "Period", "Found by"
 
 
 @click.command(cls=Command)
@@ -29,8 +31,8 @@ def command(
 ) -> None:
     """Replay the shortest, longest and endless games known, for each number of players.
 
-    With --players or --rules it lists our own deals too, each with the command that finds it.
-    The graph shows the first table.
+    With --players or --rules it lists our own deals too, each with the command that finds it,
+    and the commands that prove the bounds. The graph shows the first table.
 
     \b
     Examples:
@@ -47,15 +49,27 @@ def command(
 
 def _lines(register: Register, with_own: bool) -> Iterator[str]:
     yield "Lengths are in cards. A game with a period never ends."
-    header = "Players", "At least", "Shortest", "Longest", "Found by", "Period", "Found by"
     for rules, rows in register.tables.items():
-        yield f"\n{rules} rules, deck {rules.deck}\n{render.table(header, rows)}"
+        table = render.table(_HEADER, list(map(_cells, rows)))
+        yield f"\n{rules} rules, deck {rules.deck}\n{table}"
     if register.published:
         yield from _published_lines(register.published)
     if not with_own:
-        yield "\nFor our own deals and their commands: beggar records --players N"
-    elif register.own:
+        yield "\nFor our own deals, the proofs and their commands: beggar records --players N"
+        return
+    if register.own:
         yield from _own_lines(register.own)
+    if proofs := [row for rows in register.tables.values() for row in rows if row.proof]:
+        yield "\nTo prove each bound, with the CPU seconds that it took:"
+        yield from (
+            f"  {row.proof}  # {row.at_least} cards, {row.proof_seconds} s" for row in proofs
+        )
+
+
+def _cells(row: TableRecords) -> tuple[object, ...]:
+    proven = row.shortest and ("yes" if row.proven else "no")
+    short = row.players, row.at_least, row.shortest, proven
+    return *short, row.longest, row.longest_by, row.period, row.period_by
 
 
 def _published_lines(chosen: Sequence[Record]) -> Iterator[str]:
