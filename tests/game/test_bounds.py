@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from beggar import Rules, enumerate_deals
-from beggar.game.bounds import fewest_cards
+from beggar import Rules, enumerate_deals, play
+from beggar.game.bounds import fewest_cards, one_trick_deal
 from beggar.game.rules import STANDARD
 
 DECKS = "J=2,-=7", "Q=2,A=1,-=9", "J=1,Q=1,K=1,A=1,-=7", "J=4,Q=2,-=6", "X=1,J=1,-=11", "-=5"
@@ -21,6 +21,15 @@ def test_no_game_is_shorter_and_some_are_as_short(house_rules):
         assert shortest >= bound
         reached |= {players} if shortest == bound else set()
     assert reached > {2}
+
+
+@pytest.mark.parametrize("house_rules", list(product((False, True), repeat=3)))
+def test_some_deal_ends_in_one_trick(house_rules):
+    for deck, players in product((*DECKS, "J=3,A=3"), range(2, 6)):
+        rules = Rules("ours", deck, *house_rules)
+        game = play(one_trick_deal(rules.deck, players), rules)
+        assert game.deal.is_dealt_to(players) and game.deal.deck == rules.deck
+        assert game.tricks == 1 and game.cards <= rules.deck.size
 
 
 def test_a_full_deck():

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from beggar import Quest, merging_deals, play, shuffled
+from beggar import BeggarError, Quest, merging_deals, play, records, shortest_bound, shuffled
 from beggar.game.backward import identity
+from beggar.game.bounds import PROOFS, fewest_cards
 from beggar.game.goals import Goal, length_of
 from beggar.game.records import OWN, PUBLISHED, REGISTER
-from beggar.game.rules import CAMICIA, KINGPLAYER, STANDARD
+from beggar.game.rules import CAMICIA, KINGPLAYER, STANDARD, Rules
 from beggar.game.standing import published_as, published_record, records_for, standing_of
 from beggar.strategies.backward import Backward
 from beggar.strategies.both_ways import BothWays
@@ -45,6 +46,29 @@ def test_every_table_has_its_game(goal):
     assert all(records_for(goal, STANDARD, players) for players in range(2, 53))
 
 
+@pytest.mark.parametrize("rules", [STANDARD, KINGPLAYER], ids=str)
+def test_every_shortest_game_is_proven(rules):
+    rows = records(rules).tables[rules]
+    lengths = [33, 40, 44, 46, 47, 48, *[49] * 2, *[50] * 3, *[51] * 7, *[52] * 33]
+    assert [row.shortest for row in rows] == lengths
+    assert [shortest_bound(rules, players=row.players) for row in rows] == lengths
+    assert all(row.proven and "--prove" in row.proof and row.proof_seconds for row in rows)
+
+
+def test_a_game_without_a_proof_is_not_called_proven(beggar, monkeypatch):
+    monkeypatch.delitem(PROOFS, (STANDARD, 3))
+    line = "records", "--rules", "standard", "--players", 3
+    [game] = (game for game in beggar(*line, "--json").json["own"] if game["goal"] == "shortest")
+    assert (game["at_least"], game["proven"], game["proof"]) == (39, False, None)
+    assert "39        40  no" in beggar(*line).out
+
+
+def test_the_bound_for_a_table_that_the_register_lacks():
+    assert shortest_bound(deck="J=2,-=8") == fewest_cards(Rules("ours", "J=2,-=8"), 2)
+    with pytest.raises(BeggarError, match="cannot seat"):
+        shortest_bound(players=53)
+
+
 def test_the_register_has_camicias_nine_cycles():
     games = [record.game for record in PUBLISHED if record.rules == CAMICIA and record.game.period]
     assert len(set(map(identity, games))) == 9
@@ -52,7 +76,7 @@ def test_the_register_has_camicias_nine_cycles():
 
 
 @pytest.mark.parametrize(
-    ("strategy", "players"), [("grow", 3), ("breed", 7), ("merge", 8), ("climb", 4)]
+    ("strategy", "players"), [("grow", 3), ("breed", 7), ("merge", 8), ("prove", 4)]
 )
 def test_our_own_are_found_again(beggar, strategy, players):
     record = ours(strategy, players)
@@ -96,6 +120,10 @@ def test_records_as_json(beggar):
     assert [by_deal[RECORD][key] for key in ("cards", "by", "year")] == [8344, "Nessler", 2022]
     assert by_deal[LONG_SHORTEST]["period"] == {"cards": 38, "tricks": 6}
     assert all(game["command"].startswith("beggar search ") for game in listed["own"])
+    short = [game for game in listed["records"] + listed["own"] if game["goal"] == "shortest"]
+    assert [(game["proven"], game["proof"]["at_least"]) for game in short] == [
+        (True, game["cards"]) for game in short
+    ]
     assert {game["players"] for game in listed["own"]} == {2, 3}
     assert {game["from"] for game in listed["own"]} == {None, "Collins, 2006", "Nessler, 2022"}
 
@@ -112,6 +140,7 @@ def test_records_as_text_table_and_graph(beggar, tmp_path):
     narrowed = beggar("records", "--players", 8, "--rules", "standard").out
     assert "starting from the game of Nessler, 2022" in narrowed
     assert ours("breed", 8).source in narrowed
+    assert PROOFS[STANDARD, 8].command in narrowed
     assert "Published" not in narrowed
 
 
