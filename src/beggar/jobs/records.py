@@ -39,6 +39,9 @@ def shortest_bound(
 
     It is the register's bound where that has one. For any other game it may be too low:
     ``search("shortest", prove=True)`` finds the exact one.
+
+    Args:
+        rules, players, deck: As for `simulate`.
     """
     rules = get_rules(rules, deck)
     return best_bound(rules, len(rules.deck.hand_sizes(players)))
