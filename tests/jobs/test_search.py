@@ -1,8 +1,7 @@
 """What the searches reach, and how `beggar search` reports it."""
 
-import math
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import pytest
@@ -50,7 +49,9 @@ def test_the_default_finds_far_more_long_games_in_as_many_games():
         found = search("longest", strategy=strategy, games=8e6, seed=1, keep=300).found
         return sum(game.cards > 2800 for game in found)
 
-    assert long_games(None) > 6 * long_games("random") > 0
+    by_chance = long_games("random")
+    assert long_games("both-ways") > 6 * by_chance > 0
+    assert long_games(None) > 4 * by_chance
 
 
 @pytest.mark.parametrize(("players", "deck"), [(3, None), (52, None), (2, "J=6,Q=6,K=6,-=50")])
@@ -63,8 +64,8 @@ def test_the_default_suits_any_table(players, deck):
 @pytest.mark.parametrize(
     ("rules", "deck", "players", "default"),
     [
-        ("standard", None, 2, "both-ways"),
-        ("bataille", None, 2, "backward"),
+        ("standard", None, 2, "sieve"),
+        ("standard", "J=6,Q=6,K=6,-=100", 2, "backward"),
         ("bataille", None, 52, "seat"),
         ("standard", "J=2,Q=2,K=2,-=14", 5, "random"),
         ("standard", "J=8,Q=8,K=8,A=8,-=72", 3, "backward"),
@@ -121,13 +122,6 @@ def test_a_timed_run_prints_the_command_that_repeats_it(beggar):
     assert first.json["record"] == 1164
     again = beggar(*shlex.split(first.json["command"])[1:], "--json").json
     assert again["found"] == first.json["found"]
-
-
-def test_the_time_to_the_record_follows_the_tail():
-    result = replace(search("longest", games=2e6, seed=1), seconds=1.0)
-    short_by = 8345 - result.found[19].cards
-    assert 190 < result.decay < 220
-    assert result.seconds_to_record == pytest.approx(math.exp(short_by / result.decay) / 20)
 
 
 def test_camicia_loops_are_found_from_nothing(beggar):

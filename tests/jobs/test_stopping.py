@@ -1,5 +1,8 @@
 """A stop waits for nothing that takes long. No test here is timed: the slow work never ends."""
 
+import os
+import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -7,10 +10,10 @@ from dataclasses import dataclass
 import pytest
 
 from beggar import Candidate, Harvest, Strategy, play, search, shuffled
+from beggar.abandoning import Abandoned, check_abandoned
 from beggar.backends import threads
-from beggar.kernels.abandoning import Abandoned, check_abandoned
 from beggar.kernels.jit import kernel
-from beggar.results import ranking
+from beggar.results import replays
 from beggar.results import store as stores
 
 PATIENCE = 60
@@ -61,7 +64,7 @@ def endless(monkeypatch):
 @pytest.mark.parametrize(
     ("owner", "slow", "calls", "games"),
     [(OneATask, "start", 0, 0), (OneATask, "work", 3, 3), (OneATask, "learn", 3, 3),
-     (ranking, "_played", 3, 3)],
+     (replays, "_played", 3, 3)],
 )  # fmt: skip
 def test_a_stop_gives_a_result_that_repeats(monkeypatch, endless, owner, slow, calls, games):
     quick = iter([getattr(owner, slow)] * calls)
@@ -88,6 +91,25 @@ def test_a_stop_while_resuming_leaves_the_store_whole(monkeypatch, endless, tmp_
     assert store.read_bytes() == before
 
 
+def test_the_last_of_some_slow_tasks_is_saved_before_the_next_ends(monkeypatch, tmp_path):
+    """The second task takes a minute by the job's clock, the third no time, the fourth for ever."""
+    store, clock, work, never = tmp_path / "hunt.db", [0], OneATask.work, Endless()
+
+    def slowly(self, quest, state, task, games):
+        clock[0] += 60 * (task == 1)
+        return never() if task == 3 else Harvest([]) if task else work(self, quest, state, 0, 1)
+
+    def is_saved():
+        assert not never.begun.is_set() or time.monotonic() < give_up
+        return store.exists() and stores.Store.for_reading(store).held[0].run.games == 3
+
+    monkeypatch.setattr("beggar.jobs.runner.playing_clock", lambda: clock[0])
+    monkeypatch.setattr("beggar.results.saver.SAVE_EVERY", 0)
+    monkeypatch.setattr(OneATask, "work", slowly)
+    give_up = time.monotonic() + PATIENCE / 2
+    assert hunt(store=store, stop=is_saved).games == 3
+
+
 def test_an_interrupted_call_saves_what_it_had(tmp_path):
     def interrupt(so_far):
         if so_far.games > 1:
@@ -110,5 +132,29 @@ def test_abandoned_work_leaves_the_compiler():
 
 
 def test_the_workers_fit_the_cores(monkeypatch):
-    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
+    monkeypatch.setattr("beggar.backends.threads.all_cores", lambda: 3)
     assert [threads.get_workers(asked) for asked in (None, 2, 48)] == [3, 2, 3]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows always has semaphores")
+@pytest.mark.parametrize(
+    "lack",
+    [
+        "del m.SemLock, m.sem_unlink",
+        "m.SemLock = type('S', (), {'SEM_VALUE_MAX': 9, '__new__': lambda *_, **k: open('')})",
+    ],
+)
+def test_a_machine_without_semaphores_keeps_its_cores(lack):
+    program = (
+        f"import _multiprocessing as m; {lack}; "
+        "from beggar.backends.threads import all_cores; print(all_cores())"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert int(done.stdout) >= threads.all_cores() and not done.stderr
+
+
+def test_windows_may_have_more_threads_than_processes(monkeypatch):
+    with monkeypatch.context() as windows:
+        windows.setattr("sys.platform", "win32")
+        windows.setattr("os.cpu_count", lambda: 128)
+        assert threads.get_workers(None) == 128

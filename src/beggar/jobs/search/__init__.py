@@ -1,6 +1,7 @@
 """Searching for long, short and endless games."""
 
 import json
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from typing import Any
@@ -17,9 +18,11 @@ from beggar.jobs.search.rounds import Rounds
 from beggar.quest import DEFAULT_KEEP, Quest
 from beggar.results.search_result import SearchResult
 from beggar.strategies.base import Strategy
-from beggar.strategies.registry import PROVE, STRATEGIES, get_strategy, load
+from beggar.strategies.registry import PROVE, STRATEGIES, faster_hunter, get_strategy, load
 
 MAX_KEEP = 2000
+
+log = logging.getLogger(__name__)
 
 
 def search(
@@ -36,6 +39,8 @@ def search(
     keep: int = DEFAULT_KEEP,
     seed: int | None = None,
     store: StoreFile = None,
+    machine: str | None = None,
+    finder: str | None = None,
     workers: int | None = None,
     client: Any = None,
     backend: str = "cpu",
@@ -55,7 +60,7 @@ def search(
         progress: Called with the result so far, at each new best and about twice a second.
         options: For a strategy that is given by name, such as ``population=200``. The game
             `around` which to search is named as for `play`, and may bring its own rules.
-        rules, players, deck, seconds, seed, store, workers, client, backend, stop:
+        rules, players, deck, seconds, seed, store, machine, finder, workers, client, backend, stop:
             As for `simulate`.
     """
     goal, keep = get_goal(goal), get_count(keep, "keep", MAX_KEEP)
@@ -70,12 +75,18 @@ def search(
     strategy = _with_proof(strategy, prove)
     chosen = get_strategy(quest, strategy, options)
 
-    with Runner(quest, workers, client, store) as runner:
-        if runner.store and strategy in (None, "default"):
+    with Runner(quest, workers, client, store, machine, finder) as runner:
+        named = strategy not in (None, "default")
+        if runner.store and not named:
             held = [stored.run.quest for stored in runner.store.held]
             held = [each for each in held if seed is None or each.seed == quest.seed]
             chosen = _as_begun(held, quest, chosen, options)
-        run = runner.resume(_with_strategy(quest, chosen), any_seed=seed is None)
+        run = runner.resume(_with_strategy(quest, chosen), any_seed=seed is None, named=named)
+        if run.games and (faster := faster_hunter(quest, chosen)):
+            log.info(
+                f"Resuming a run of {chosen.name}. To hunt faster, give --strategy {faster} and no "
+                "--one-in: that adds a run to this store."
+            )
         job = Rounds(run, chosen, budget, stored=store is not None)
         for run in runner.carry_out(job, time_allowed, stop):
             if progress and run.games:
