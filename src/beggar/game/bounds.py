@@ -1,11 +1,40 @@
-"""How short a game can be."""
+"""How short a game can be: by a plain argument, and by the proofs noted in `proofs.csv`."""
 
+import csv
 from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
 
+from beggar.game.deal import Deal
 from beggar.game.limits import Limits
-from beggar.game.rules import PENALTY, Rules
+from beggar.game.rules import ORDINARY, PENALTY, Deck, Rules, get_rules
 
 LIMITS = Limits(house_rules=("pickup", "out", "lead"))
+
+
+class Proof(NamedTuple):
+    """An exact search has shown that no game at some table has fewer cards than `at_least`."""
+
+    at_least: int
+    command: str
+    seconds: float
+    """The command took this many CPU seconds."""
+    release: str
+
+
+with Path(__file__).with_name("proofs.csv").open(encoding="utf-8", newline="") as _file:
+    PROOFS = {
+        (get_rules(row["rules"]), int(row["players"])): Proof(
+            int(row["at_least"]), row["command"], float(row["seconds"]), row["release"]
+        )
+        for row in csv.DictReader(_file)
+    }
+
+
+def best_bound(rules: Rules, players: int) -> int:
+    """Give the most cards that every game is known to need."""
+    proof = PROOFS.get((rules, players))
+    return proof.at_least if proof else fewest_cards(rules, players)
 
 
 def fewest_cards(rules: Rules, players: int) -> int:
@@ -26,3 +55,12 @@ def fewest_cards(rules: Rules, players: int) -> int:
         return next(cards for cards, total in enumerate(forced) if total >= sizes[loser])
 
     return min(deck.size - sizes[loser - 1] + winners_cards(loser) for loser in range(players))
+
+
+def one_trick_deal(deck: Deck, players: int) -> Deal:
+    """Deal the ordinary cards round the table, and then the penalty cards.
+
+    They are played in that order, so no debt is ever paid, and no card is played twice.
+    """
+    cards = ORDINARY * deck.count(ORDINARY) + deck.penalty_cards
+    return Deal(tuple(cards[seat::players] for seat in range(players)))

@@ -252,6 +252,7 @@ def _run_json(run: Run) -> dict[str, Any]:
         "machine": run.machine,
         "finder": run.finder,
         "tail": run.overshoot,
+        "at_least": run.own_bound,
         "bests": [[best.length, best.games, best.seconds, best.date] for best in run.bests],
         "history": _history_json(run.history),
     }
@@ -269,6 +270,7 @@ def _read_run(saved: dict[str, Any]) -> Run:
         machine=saved.get("machine"),
         finder=saved.get("finder"),
         overshoot=tuple(saved["tail"]),
+        own_bound=saved.get("at_least", 0),
         bests=tuple(
             Best(length=length, games=games, seconds=seconds, date=date)
             for length, games, seconds, date in saved["bests"]

@@ -49,7 +49,7 @@ class Rounds(Job):
 
     def work(self, pool: Pool) -> Generator[bool, None, None]:
         quest, strategy, place = self.quest, self._strategy, self._place
-        round_over = not self._spent and not is_proven(quest, place.best)
+        round_over = not self._spent and not self._is_proven()
         while round_over and not self._has_nothing_to_try():
             round_over = False
             tasks, to_hand_out = tee(self._tasks_of_round())
@@ -66,9 +66,13 @@ class Rounds(Job):
                     if round_over:
                         place.state = strategy.learn(quest, place.state, place.lessons)
                         place.lessons, self._fallback = [], None
-                    if is_proven(quest, place.best):
+                    if self._is_proven():
                         return
                     yield self._rankings.has_news
+
+    def _is_proven(self) -> bool:
+        own_bound = self._strategy.at_least(self.quest, self._place.state)
+        return is_proven(self.quest, self._place.best, own_bound)
 
     def _has_nothing_to_try(self) -> bool:
         place = self._place
@@ -125,7 +129,7 @@ class Rounds(Job):
         found = [find for find in finds if find.kind == "found"]
         best = [Best(length_of(f.game, quest.by), f.games, self.seconds, now()) for f in found[:1]]
         spent = self._spent or place.games >= self._budget
-        over = spent or self._exhausted or is_proven(quest, place.best)
+        over = spent or self._exhausted or self._is_proven()
         run = replace(
             run,
             finds=finds,
@@ -138,7 +142,11 @@ class Rounds(Job):
         if quest.goal.hunts_the_tail and len(found) == quest.keep:
             self._to_beat = length_of(found[-1].game, quest.by)
         run = replace(
-            run, games=place.games, history=tuple(place.history), overshoot=place.overshoot
+            run,
+            games=place.games,
+            history=tuple(place.history),
+            overshoot=place.overshoot,
+            own_bound=self._strategy.at_least(quest, place.state),
         )
         ahead, self._undecided_ahead = self._undecided_ahead, []
         return keeping_bests(run, earlier, ahead) if self._stored else run
