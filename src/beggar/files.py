@@ -65,6 +65,19 @@ def check_writable(path: Path) -> None:
         raise BeggarError(f"cannot write {name}: {error.strerror}; choose another place") from None
 
 
+def make_folder(folder: Path, names: Iterable[str]) -> None:
+    """Make a folder if need be, and refuse it if any of these files could not be written there."""
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise BeggarError(
+            f"cannot make the folder {quoted(folder, 200)}: {error.strerror}; "
+            "name a folder inside one that you may write to"
+        ) from None
+    for name in names:
+        check_output(folder / name)
+
+
 def _draft(target: Path) -> Path:
     return target.with_name(f".beggar-{secrets.token_hex(6)}.part")
 

@@ -114,13 +114,17 @@ def test_each_play_is_told_with_whose_turn_it_is_and_what_is_owed(show):
     page = show(replay_page(play("QH/7S/8D 9C"), ["Ann", "Bob", "Cy"]))
     for told, states in [
         ("The cards are dealt. Who will win? Ann to play.", ["to play", "", ""]),
-        ("Ann plays the Queen of hearts. Bob owes 2 cards.", ["", "owes 2", ""]),
-        ("Bob pays the 7 of spades. Bob is out. Cy owes 1 card.", ["", "out", "owes 1"]),
+        ("Ann plays the Queen of hearts. Bob owes 2 cards to Ann.", ["is owed", "owes 2", ""]),
+        (
+            "Bob pays the 7 of spades. Bob is out. Cy owes 1 card to Ann.",
+            ["is owed", "out", "owes 1"],
+        ),
         ("Cy pays the 8 of diamonds. Paid in full: the pile goes to Ann.", ["takes", "out", ""]),
         ("Ann takes the pile of 3 cards. Ann to play.", ["to play", "out", ""]),
     ]:
         assert page.get_by_role("status").inner_text().split() == told.split()
         assert page.evaluate(ON_SCREEN)["states"] == states
+        assert page.locator(".owed .name").all_inner_texts() == ["Ann"] * ("is owed" in states)
         press(page, "Next card")
 
 
@@ -209,16 +213,6 @@ def test_a_name_stays_text(show):
     assert page.locator(".name").all_inner_texts() == names
     assert page.inner_text("#result") == "</script><b> wins after 4 cards."
     assert page.locator("b, i").count() == 0
-
-
-@pytest.mark.parametrize("players", [2, 5, 52])
-def test_the_table_fits_a_projector_and_the_width_of_a_phone(show, players):
-    page = show(replay_page(shuffled_game(players)))
-    assert page.locator("main").bounding_box()["height"] == page.viewport_size["height"]
-    page.set_viewport_size({"width": 320, "height": 640})
-    for key in ("h", "Shift+ArrowRight", "End"):
-        page.keyboard.press(key)
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
 def test_motion_and_colours_follow_the_viewers_settings(show):

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 from beggar import plot
 from beggar.arguments import MAX_GAMES, Stop, get_count, never
 from beggar.backends.threads import get_workers
-from beggar.errors import BeggarError, quoted
-from beggar.files import check_output, write_file
+from beggar.files import check_output, make_folder, write_file
 from beggar.formats.deal_json import kingplayer_json
 from beggar.formats.table import Table
 from beggar.formats.transcript import transcript
@@ -21,8 +20,9 @@ from beggar.game.rules import KINGPLAYER, MAX_PLAYERS
 from beggar.game.shuffle import get_seed, shuffled
 from beggar.jobs.measure.sweep import sweep
 from beggar.jobs.search import search
+from beggar.page.index import INDEX, Link
 from beggar.page.replay import replay_page
-from beggar.page.study import GAMES, GRAPHS, study_page
+from beggar.page.study import GAMES, GRAPHS, TITLE, study_page
 from beggar.results.distribution import Distribution
 from beggar.results.search_result import SearchResult
 from beggar.results.tables import range_row, to_csv
@@ -36,7 +36,6 @@ ITS_TABLE = {2: (35, 2620, 223), 3: (46, 2912, 284), 4: (47, 2498, 312)}
 """Kingplayer published these: the shortest, longest and mean for each number of players."""
 ITS_FINDS = {record.goal: record.game for record in found_by("Benton")}
 SUMMARY = "summary.txt"
-INDEX = "index.html"
 
 _GENERATIONS = {"shortest": 50, "longest": 2000}
 _COUNTS = range(2, MAX_PLAYERS + 1)
@@ -69,7 +68,7 @@ class Study:
         self.write_graph(name, plot.game_figure(game), to_csv(game))
         self.write(f"{name}.txt", "\n".join(transcript(game)) + "\n")
         self.write(f"{name}.json", kingplayer_json(game))
-        self.write(f"{name}.html", replay_page(game))
+        self.write(f"{name}.html", replay_page(game, title=GAMES[name], back=Link(TITLE, INDEX)))
 
     def summary(self) -> list[str | Table]:
         parts: list[str | Table] = [
@@ -140,7 +139,7 @@ def run_study(
     """
     study = Study(Path(folder), get_count(games, "games", MAX_GAMES // 10), get_seed(seed))
     workers = get_workers(workers)  # before there is a folder to leave behind
-    _make_folder(study.folder)
+    make_folder(study.folder, file_names())
     for percent in _parts(study, {"workers": workers, "stop": stop}):
         progress(percent)
         if stop():
@@ -152,18 +151,6 @@ def run_study(
     study.write(SUMMARY, study.to_text() + "\n")
     study.write(INDEX, study_page(study.summary(), study.files))
     return study
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise BeggarError(
-            f"cannot make the folder {quoted(folder, 200)}: {error.strerror}; "
-            "name a folder inside one that you may write to"
-        ) from None
-    for name in file_names():
-        check_output(folder / name)
 
 
 def file_names() -> list[str]:

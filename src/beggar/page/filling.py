@@ -18,6 +18,7 @@ def _templates() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters["counted"] = counted
+    environment.tests["a"] = lambda value, kind: type(value).__name__ == kind
     return environment
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from beggar.formats.table import Table
-from beggar.page.filling import filled
+from beggar.page.index import Graph, Heading, Link, Part, index_page
+
+TITLE = "Kingplayer's study, run again"
 
 # Titles, by the name of their files without the ending.
 GAMES = {
@@ -24,9 +26,22 @@ GRAPHS = {
 
 def study_page(summary: Sequence[str | Table], files: Collection[str]) -> str:
     """Give the page of a study's summary, with the replays and graphs that it got to write."""
-    return filled(
-        "study.html",
-        summary=summary,
-        games={name: title for name, title in GAMES.items() if f"{name}.html" in files},
-        graphs={name: title for name, title in GRAPHS.items() if f"{name}.png" in files},
-    )
+    parts: list[Part] = [
+        part._replace(header=[title or "Kingplayer" for title in part.header])
+        if isinstance(part, Table)
+        else part
+        for part in summary
+    ]
+    games = [
+        (Link(title, f"{name}.html"), Link("Text", f"{name}.txt"), Link("JSON", f"{name}.json"))
+        for name, title in GAMES.items()
+        if f"{name}.html" in files
+    ]
+    parts += [Heading("Games to watch"), Table(("Replay", "Transcript", "Deck"), games)]
+    parts.append(Heading("Graphs"))
+    parts += [
+        Graph(title, f"{name}.png", f"{name}.csv")
+        for name, title in GRAPHS.items()
+        if f"{name}.png" in files
+    ]
+    return index_page("study", TITLE, parts)

@@ -33,7 +33,8 @@ def command(folder: Path, games: int, seed: int | None, workers: int | None, as_
       beggar study quick --games 10k
     """
     with signals.ctrl_c() as stop, progress.bar(100, "Studying") as bar:
-        from beggar.jobs.study import INDEX, Study, run_study
+        from beggar.jobs.study import Study, run_study
+        from beggar.page.index import INDEX
 
         study = run_study(folder, games, seed=seed, workers=workers, progress=bar, stop=stop)
     render.show(study, Study.to_text, as_json)

@@ -1,28 +1,19 @@
-// What the buttons, the keys and the slider do.
+// What the buttons and the slider do.
 
 const LONGEST_GLIDE = 450; // milliseconds
 const MOST_STEPS_A_SECOND = 20;
-const KEYS = {
-  " ": "play",
-  ArrowLeft: "card-back",
-  ArrowRight: "card-on",
-  PageUp: "card-back", // these two are what a presenter's clicker sends
-  PageDown: "card-on",
-  Home: "to-start",
-  End: "to-end",
-  h: "turn-hands",
-  r: "show-result",
-};
-const SHIFTED_KEYS = { ArrowLeft: "trick-back", ArrowRight: "trick-on" };
+const LEAP = Math.ceil(moves.length / 10);
 
 const button = (action) => find(`[data-action=${action}]`);
 const isPressed = (action) => button(action).getAttribute("aria-pressed") === "true";
 
 let table = new Table();
 let timer = null;
+let cycleSeen = false; // It stays marked until the game is started afresh.
 
 function show() {
-  const revealed = isPressed("show-result") || table.moment >= moves.length;
+  cycleSeen = loops && table.moment > 0 && (cycleSeen || table.moment >= moves.length);
+  const revealed = isPressed("show-result") || cycleSeen || table.moment >= moves.length;
   find("#table").classList.toggle("face-down", !isPressed("turn-hands"));
   for (const seat of seats) find(".hand", seat).setAttribute("aria-hidden", !isPressed("turn-hands"));
   find("#result").hidden = !revealed;
@@ -72,33 +63,38 @@ function toggle(action) {
   show();
 }
 
+function showHelp() {
+  pause();
+  find("#help").showModal();
+}
+
 const ACTIONS = {
   "play": () => (timer ? pause() : play()),
   "card-back": () => stepTo(table.moment - 1),
   "card-on": () => stepTo(table.moment + 1),
   "trick-back": () => stepTo(trickBoundary(table.moment, -1)),
   "trick-on": () => stepTo(trickBoundary(table.moment, +1)),
+  "leap-back": () => stepTo(table.moment - LEAP, 0),
+  "leap-on": () => stepTo(table.moment + LEAP, 0),
   "to-start": () => stepTo(0, 0),
-  "to-end": () => stepTo(moves.length, 0),
+  "to-end": () => stepTo(inRoundOf(table.moment, moves.length), 0),
   "turn-hands": () => toggle("turn-hands"),
   "show-result": () => toggle("show-result"),
+  "help": showHelp,
 };
 
 for (const each of document.querySelectorAll("[data-action]")) {
   each.addEventListener("click", ACTIONS[each.dataset.action]);
 }
 
-document.addEventListener("keydown", (event) => {
-  const action = (event.shiftKey && SHIFTED_KEYS[event.key]) || KEYS[event.key] || KEYS[event.key.toLowerCase()];
-  const takenByBrowser = event.altKey || event.ctrlKey || event.metaKey;
-  const takenByFocus = event.target.matches(event.key === " " ? "select, button, summary" : "select");
-  if (!action || takenByBrowser || takenByFocus) return;
-  event.preventDefault();
-  ACTIONS[action]();
+find("#slider").max = moves.length;
+find("#slider").addEventListener("input", (event) => {
+  stepTo(inRoundOf(table.moment, event.target.valueAsNumber), 0);
 });
 
-find("#slider").max = moves.length;
-find("#slider").addEventListener("input", (event) => stepTo(event.target.valueAsNumber, 0));
+addEventListener("resize", show);
+addEventListener("pagehide", pause);
+addEventListener("pageshow", show); // After Back, a browser may have moved the slider.
 
 drawGraph();
 show();

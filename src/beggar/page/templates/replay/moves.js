@@ -22,6 +22,12 @@ function inFirstRound(moment) {
   return moment - roundsDone(moment) * period;
 }
 
+/** The moment at a place on the slider. A place in the cycle stays in the round of `now`. */
+function inRoundOf(now, place) {
+  const rounds = roundsDone(now);
+  return rounds && place >= cycleStart ? Math.max(place, cycleStart + 1) + rounds * period : place;
+}
+
 /** The move that leads to a moment; none before the start or after the end. */
 function moveInto(moment) {
   return moment <= lastMoment ? moves[inFirstRound(moment) - 1] : undefined;

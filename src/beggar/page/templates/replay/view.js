@@ -3,6 +3,7 @@
 const names = seats.map((seat) => find(".name", seat).textContent);
 const MOST_LARGE_SEATS = 8;
 const MOST_NAMED = 2;
+const SMALLEST_PILE_FONT = 15; // pixels
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 const counted = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
@@ -19,12 +20,36 @@ function showTable(table) {
     find(".state", element).textContent = state;
     element.classList.toggle("out", table.out.has(seat));
     element.classList.toggle("on-turn", seat === (next ? next.seat : winner));
+    element.classList.toggle("owed", state === "is owed");
   });
   write("#said", last ? whatHappened(last, table) : "The cards are dealt. Who will win?");
   write("#next", next ? whatComes(next, last) : "");
   write("#progress", progress(table, last));
   find("#slider").value = inFirstRound(table.moment);
   find("#slider").setAttribute("aria-valuetext", progress(table, last));
+  sizePile(table.pile.length);
+  keepInView(find(".on-turn"));
+}
+
+/** Scroll a table that is too full for the screen. scrollIntoView would move a notebook as well. */
+function keepInView(seat) {
+  const felt = find("#table");
+  const [inner, outer] = [seat, felt].map((element) => element.getBoundingClientRect());
+  const margin = 2 * felt.clientTop;
+  felt.scrollTop += Math.min(inner.top - outer.top - margin, Math.max(inner.bottom - outer.bottom + margin, 0));
+}
+
+/** Give the pile the largest cards that fit its place, in rows that leave every corner showing. */
+function sizePile(cards) {
+  const place = find("#pile-place");
+  const height = parseFloat(getComputedStyle(place).minHeight);
+  const width = place.clientWidth;
+  // These measures, in ems, are those of #pile in table.css.
+  const inRow = (size) => Math.max(1, Math.floor((width / size - 1.45) / 1.05));
+  let size = height / 3.5;
+  while (size > SMALLEST_PILE_FONT && (Math.ceil(cards / inRow(size)) + 1) * 1.75 * size > height + 1) size--;
+  find("#pile").style.fontSize = `${size}px`;
+  find("#pile").style.setProperty("--columns", Math.min(Math.max(cards, 1), inRow(size)));
 }
 
 /** A crowd gets small seats. Once few of it are left, the others make room for large ones. */
@@ -45,7 +70,7 @@ function write(selector, text) {
 function stateOf(seat, table, last, next) {
   if (table.out.has(seat)) return "out";
   if (!next) return "wins";
-  if (seat !== next.seat) return "";
+  if (seat !== next.seat) return seat === last?.creditor ? "is owed" : "";
   return { plays: "to play", pays: `owes ${last?.owed}`, takes: "takes" }[next.kind];
 }
 
@@ -65,14 +90,17 @@ function whoLeaves(out) {
 function whatComes(move, last) {
   const name = names[move.seat];
   if (move.kind === "takes") return `Paid in full: the pile goes to ${name}.`;
-  return move.kind === "pays" ? `${name} owes ${counted(last.owed, "card")}.` : `${name} to play.`;
+  if (move.kind === "plays") return `${name} to play.`;
+  return `${name} owes ${counted(last.owed, "card")} to ${names[last.creditor]}.`;
 }
 
 function progress(table, last) {
   const trick = table.tricksTaken + (last?.kind === "takes" ? 0 : 1);
   const rounds = roundsDone(table.moment);
   const parts = [`Trick ${trick.toLocaleString("en")}`, `${counted(table.cardsPlayed, "card")} played`];
-  return [...parts, ...(rounds ? [`round ${rounds + 1} of the cycle`] : [])].join(", ");
+  if (table.pile.length) parts.push(`${table.pile.length} in the pile`);
+  if (rounds) parts.push(`round ${rounds + 1} of the cycle`);
+  return parts.join(", ");
 }
 
 /** Make a change to the page, and let the cards on the table glide to their new places. */
