@@ -25,6 +25,7 @@ COMMANDS = (
     "verify",
     "store",
     "study",
+    "gallery",
 )
 """Each is the `command` of the module of the same name, which must be quick to import."""
 
