@@ -28,7 +28,7 @@ def test_the_whole_study_in_small(beggar, tmp_path):
     for row, mean in zip(result["table"], (243, 309, 339), strict=True):
         assert row["mean"] == pytest.approx(mean, abs=4 * row["standard_error"])
         assert f"{row['mean']:.2f}" in summary
-        assert f"<td>{row['mean']:.2f}</td>" in index
+        assert f">{row['mean']:.2f}<" in index
 
     decks = {"kingplayer-shortest": 33, "kingplayer-longest": 3110}
     for goal, settings in {

@@ -30,7 +30,7 @@ class Graph(NamedTuple):
 
 
 Part = str | Heading | Table | Graph
-"""A table's cell may also hold a `Link`, a `Code`, a `Deal`, or a list of those and of text."""
+"""A table's cell may also hold a `Link`, a `Code`, a `Deal`, or a `Deal` and a `Code` in a list."""
 
 
 class _Cell(NamedTuple):
@@ -57,6 +57,6 @@ def _cell(title: str, value: object, text: str) -> _Cell:
             return _Cell(title, "deal", [Code(text)])
         case Link() | Code():
             return _Cell(title, "text", [value])
-        case list():
-            return _Cell(title, "text", value)
+        case [Deal() as deal, Code() as note]:
+            return _Cell(title, "deal", [Code(deal), note])
     return _Cell(title, "text" if isinstance(value, str) else "number", [text] if text else [])
