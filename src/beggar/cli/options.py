@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from beggar.errors import BeggarError, quoted
 from beggar.files import check_output
 from beggar.formats.notation import DEALT
 from beggar.game.goals import MEASURES
-from beggar.game.rules import HOUSE_RULES, PRESETS
+from beggar.game.rules import HOUSE_RULES, MAX_PLAYERS, PRESETS
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
@@ -46,17 +47,29 @@ class Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
 
 
 class Players(click.ParamType):  # type: ignore[type-arg, unused-ignore]
-    """This is a number of players, or a range of them: 4, 2-52."""
+    """This is a number of players, or several: 4, 2-52, 2,3,4."""
 
     name = "players"
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> int | Sequence[int]:
+        parts = [self._one_or_range(part, param, ctx) for part in str(value).split(",")]
+        if len(parts) == 1:
+            return parts[0]
+        # Whatever is cut from a range here, enough is left for it to be refused.
+        each = ([part] if isinstance(part, int) else part[: MAX_PLAYERS + 1] for part in parts)
+        return list(dict.fromkeys(chain.from_iterable(each)))
+
+    def _one_or_range(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
     ) -> int | range:
         number, dash = "([0-9]{1,9})", r"(?:[-\u2010-\u2015]|\.\.)"
-        match = re.fullmatch(rf"{number}(?: *{dash} *{number})?", str(value).strip())
+        match = re.fullmatch(rf"{number}(?: *{dash} *{number})?", value.strip())
         if not match:
-            self.fail(f"{quoted(value)} is not a number of players: give 4 or 2-52.", param, ctx)
+            self.fail(
+                f"{quoted(value)} is not a number of players: give 4, 2-52 or 2,3,4.", param, ctx
+            )
         if not match[2]:
             return int(match[1])
         if int(match[1]) > int(match[2]):
@@ -136,5 +149,11 @@ plot = click.option(
     type=Output(*PLOT_FORMATS),
     multiple=True,
     help="Draw a graph into a .png, .svg or .pdf file. It may be repeated.",
+)
+width = click.option(
+    "--width",
+    type=click.FloatRange(3, 30),
+    metavar="INCHES",
+    help="The graph's width, as in 3.4 for a journal's column.  [default: 10]",
 )
 csv = click.option("--csv", type=Output(), help="Write the graph's numbers into a CSV file.")

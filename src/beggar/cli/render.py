@@ -78,10 +78,12 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 
 def facts(values: Mapping[str, str | None]) -> str:
-    """Give one labelled line for each value that is not None."""
+    """Give one labelled line for each value that is not None. A value may have more lines."""
     shown = {label: value for label, value in values.items() if value is not None}
     width = max(map(len, shown))
-    return "\n".join(f"{label:{width}}  {value}" for label, value in shown.items())
+    indented = "\n" + " " * (width + 2)
+    lines = (f"{label:{width}}  {value}" for label, value in shown.items())
+    return "\n".join(line.replace("\n", indented) for line in lines)
 
 
 def around(values: Mapping[str, str | None], parts: Iterable[str]) -> str:

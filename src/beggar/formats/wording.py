@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from beggar.formats.cards import FACES
+from beggar.game.rules import Rules, get_rules
 
 WIDTH = 80
 _TIE = "\0"
@@ -23,6 +24,15 @@ def wrapped(text: str, width: int = WIDTH) -> list[str]:
 
 def card_name(rank: str) -> str:
     return FACES.get(rank, "ordinary card").lower()
+
+
+def deck_in_words(rules: Rules) -> str:
+    """Name the deck, unless the name of the rules already does."""
+    return "" if get_rules(str(rules)).deck == rules.deck else f"deck {rules.deck}"
+
+
+def rules_in_words(rules: Rules) -> str:
+    return ", ".join(filter(None, (f"{rules} rules", deck_in_words(rules))))
 
 
 def one_in(chance: float) -> str:
