@@ -1,19 +1,15 @@
 """A distribution as text."""
 
 import sys
-from collections.abc import Sequence
-
-import click
 
 from beggar.cli import render
-from beggar.formats.wording import card_name, counted
+from beggar.formats.wording import card_name, counted, one_in
 from beggar.results.distribution import Distribution
 from beggar.results.graph_data import bin_width, binned
-from beggar.results.odds import ALL, Odds
-from beggar.results.tables import range_row
+from beggar.results.odds import ALL
 
 _BINS, _BAR = 12, 48
-_RANGE_COLUMNS = ("games", "loops", "shortest", "longest", "mean", "standard_deviation")
+_SEATS_IN_A_LINE = 3
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 
 
@@ -21,10 +17,15 @@ def describe(result: Distribution, histogram: bool = False) -> str:
     """The figures come last, where they stay on the screen. Odds take the histogram's place."""
     parts = [_loops(result)] if result.infinite else []
     if result.odds is not None:
-        parts.append(_odds(result.odds))
+        parts.append(odds_table(result))
     elif histogram and result.histogram:
         parts.append(_histogram(result))
-    return render.around(_facts(result) | _lengths(result) | _tail(result), parts)
+    facts = _facts(result) | _shares(result) | _lengths(result) | _tail(result)
+    return render.around(facts, parts)
+
+
+def of_all_games(result: Distribution) -> str:
+    return "as shares of all games" + " (95% intervals in brackets)" * result.is_sample
 
 
 def _facts(result: Distribution) -> dict[str, str | None]:
@@ -33,7 +34,17 @@ def _facts(result: Distribution) -> dict[str, str | None]:
         "Seed": None if result.seed is None else str(result.seed),
         "Games": f"{result.games:,} in {render.duration(result.seconds)} "
         f"({render.rate(result.games, result.seconds)})",
-        "Loops": f"{result.loops:,}",
+    }
+
+
+def _shares(result: Distribution) -> dict[str, str | None]:
+    if not result.games:
+        return {"Loops": "0"}
+    wins = [f"{seat}: {share}" for seat, share in enumerate(result.win_shares, 1)]
+    lines = [wins[at : at + _SEATS_IN_A_LINE] for at in range(0, len(wins), _SEATS_IN_A_LINE)]
+    return {
+        "Loops": f"{result.loops:,} or {result.loop_share} of all games",
+        "Wins by seat": "\n".join([of_all_games(result), *map("  ".join, lines)]),
     }
 
 
@@ -45,13 +56,12 @@ def _lengths(result: Distribution) -> dict[str, str | None]:
     means = {"cards": result.mean_cards, "tricks": result.mean_tricks}
     (other,) = means.keys() - {by}
     tail = (f"{share * 100:g}%: {n:,}" for share, n in result.quantiles.items() if share > 0.5)
-    wins = (f"{seat}: {n / result.finished:.2%}" for seat, n in enumerate(result.wins, 1))
     return {
+        "Lengths": f"of the {result.finished:,} games that end" if result.loops else None,
         "Mean": f"{result.mean:,.2f} {by}{error}, {means[other]:,.2f} {other}",
         "Spread": None if deviation is None else f"standard deviation {deviation:,.2f} {by}",
         "Median": f"{result.median:,} {by}",
         "Quantiles": "  ".join(tail) or None,
-        "Wins by seat": "  ".join(wins),
         "Shortest": f"{render.length(result.shortest)}  {result.shortest.deal}",
         "Longest": f"{render.length(result.longest)}  {result.longest.deal}",
     }
@@ -60,38 +70,48 @@ def _lengths(result: Distribution) -> dict[str, str | None]:
 def _tail(result: Distribution) -> dict[str, str | None]:
     facts: dict[str, str | None] = {}
     if fit := result.tail:
-        facts["Tail"] = f"{fit.in_words(result.by)}, from {fit.start:,} on"
+        fits, reached = result.tail_interval, result.share(round(fit.share * result.games))
+        digits = 0 if fit.tenfold >= 100 else 1
+        interval = f" ({'-'.join(f'{each.tenfold:,.{digits}f}' for each in fits)})" if fits else ""
+        facts["Tail"] = (
+            f"{fit.in_words(result.by)}{interval}, from {fit.start:,} on,\n"
+            f"where {reached} of all games end"
+        )
     if odds := result.record_odds:
         record = f"{odds.record:,} {result.by}"
         facts["Record"] = f"{record}; by that fit, a deal's odds are about {odds}"
+        if (chances := result.record_odds_interval) and all(chances):
+            facts["Record"] = f"{facts['Record']}\n({' to '.join(map(one_in, chances))})"
     return facts
 
 
 def _loops(result: Distribution) -> str:
-    listed = len(result.infinite)
-    some = "" if listed == result.loops else f" (the first {listed:,})"
-    lines = [f"Endless deals{some}, in {counted(len(result.cycles), 'cycle')}:"]
+    """List each deal once, though a sample of a small deck may deal it again and again."""
+    listed, cycles = len(result.infinite), counted(len(result.cycles), "cycle")
+    some = "" if listed == result.loops else f" (of the first {listed:,} loops)"
+    lines = [f"Endless deals{some}, in {cycles}:"]
     for cycle, games in result.cycles.items():
-        lines += ["", f"Cycle {cycle}, entered by {counted(len(games), 'deal')}"]
-        lines += [f"{render.outcome(game)}  {game.deal}" for game in games]
-    if undecided := [game for game in result.infinite if game.is_undecided]:
+        deals = dict.fromkeys(games)
+        again = f" in {counted(len(games), 'game')}" if len(deals) < len(games) else ""
+        lines += ["", f"Cycle {cycle}, entered by {counted(len(deals), 'deal')}{again}"]
+        lines += [f"{render.outcome(game)}  {game.deal}" for game in deals]
+    if undecided := dict.fromkeys(game for game in result.infinite if game.is_undecided):
         lines += ["", "Counted among the loops, without proof"]
         lines += [f"{render.outcome(game)}  {game.deal}" for game in undecided]
     return "\n".join(lines)
 
 
-def _odds(odds: Odds) -> str:
+def odds_table(result: Distribution) -> str:
     rows = [
-        (
-            "all penalty cards" if rank == ALL else f"{card_name(rank)}s",
-            *holding,
-            f"{holding.chance:6.1%}",
-        )
-        for rank, holdings in odds.items()
+        ("all penalty cards" if rank == ALL else f"{card_name(rank)}s", *holding, holding.share)
+        for rank, holdings in (result.odds or {}).items()
         for holding in holdings
     ]
     table = render.table(("Of the", "Held", "Games", "Wins", "Chance"), rows)
-    return f"Player 1's chance of winning, by the cards dealt to them:\n{table}"
+    return (
+        "Player 1's chance of winning, by the cards dealt to them,\n"
+        f"{of_all_games(result).replace('games', 'games with that holding')}:\n{table}"
+    )
 
 
 def _histogram(result: Distribution) -> str:
@@ -110,7 +130,7 @@ def _histogram(result: Distribution) -> str:
         f"{label:>{left}}  {games / result.finished:6.1%}  {_bar(games / most)}".rstrip()
         for label, games in rows.items()
     ]
-    return "\n".join([f"{title:>{left}}   Games", *lines])
+    return "\n".join([f"{title:>{left}}   Games{' that end' * bool(result.loops)}", *lines])
 
 
 def _bar(share: float) -> str:
@@ -120,37 +140,3 @@ def _bar(share: float) -> str:
         return "#" * round(share * _BAR)
     whole, part = divmod(round(share * _BAR * 8), 8)
     return _EIGHTHS[8] * whole + _EIGHTHS[part]
-
-
-def how_to_repeat(last: Distribution, varied: str | None) -> str:
-    row = f"--{varied} {last.players if varied == 'players' else last.rules.deck} " * bool(varied)
-    which = "the last row" if varied else "this"
-    return f" To repeat {which}: {row}--seed {last.seed} --games {last.games}" * bool(last.games)
-
-
-def show_range(results: list[Distribution], varied: str, independent: bool, as_json: bool) -> None:
-    """Show a row for each result, led by what is `varied`: ``"players"`` or ``"deck"``."""
-    if not as_json:
-        click.echo(_compared(results, varied, independent))
-        return
-    studies = [result.to_json() for result in results]
-    shared = {key: studies[0][key] for key in ("rules", "deck", "players", "seed", "by")}
-    each = {varied: [study[varied] for study in studies], "studies": studies}
-    render.print_json(shared | {"independent": independent} | each)
-
-
-def _compared(results: Sequence[Distribution], varied: str, independent: bool) -> str:
-    first = results[0]
-    fixed = f"deck {first.rules.deck}" if varied == "players" else f"{first.players} players"
-    facts = {"Rules": f"{first.rules}, {fixed}", "Seed": str(first.seed), "Lengths": first.by}
-    columns = [varied, *_RANGE_COLUMNS, *["seed"] * independent]
-    # A seed is text here, so that it has no commas and can be copied.
-    cells = [range_row(result)._asdict() | {"seed": str(result.seed)} for result in results]
-    header = [column.replace("_", " ").capitalize() for column in columns]
-    table = render.table(header, [[row[column] for column in columns] for row in cells])
-    odds = [
-        f"{header[0]} {row[varied]}. {_odds(result.odds)}"
-        for row, result in zip(cells, results, strict=True)
-        if result.odds is not None
-    ]
-    return "\n\n".join([render.facts(facts), table, *odds])

@@ -1,5 +1,6 @@
 """What --plot and --csv write."""
 
+import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from beggar.errors import BeggarError, quoted
 from beggar.files import write_file
 
 PAGE = ".html"
+_LEAST_HEIGHT = 0.7
+"""A narrow graph keeps this share of its height, as its heading takes more lines."""
 
 
 def check_apart(*files: object) -> None:
@@ -20,9 +23,18 @@ def check_apart(*files: object) -> None:
             raise BeggarError(f"{quoted(path, 200)} is named twice: give each file its own name")
 
 
+def check_width(width: float | None, plots: Sequence[Path]) -> None:
+    if width is not None and not (plots and math.isfinite(width)):
+        raise BeggarError("--width is a graph's inches: give a number, and --plot FILE")
+
+
 @contextmanager
 def written(
-    result: Any, plots: Sequence[Path], csv: Path | None = None, names: Sequence[str] = ()
+    result: Any,
+    plots: Sequence[Path],
+    csv: Path | None = None,
+    names: Sequence[str] = (),
+    width: float | None = None,
 ) -> Iterator[None]:
     """Write a result's graphs and their numbers once the body has printed it.
 
@@ -43,4 +55,8 @@ def written(
             else:
                 from beggar.plot import choice, save
 
-                save(choice.figure_of(result), path)
+                figure = choice.figure_of(result, names)
+                if width:
+                    scale = max(width / figure.get_figwidth(), _LEAST_HEIGHT)
+                    figure.set_size_inches(width, figure.get_figheight() * scale)
+                save(figure, path)

@@ -117,7 +117,7 @@ class Study:
             "games": self.games,
             "complete": self.complete,
             "table": [result.to_json() for result in self.table],
-            "by_players": [range_row(result)._asdict() for result in self.by_players],
+            "by_players": [range_row(result) for result in self.by_players],
             "searches": {result.quest.goal: result.to_json() for result in self.searches},
             "folder": str(self.folder),
             "files": self.files,
@@ -170,7 +170,9 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
         study.write_game(f"kingplayer-{goal}", game)
     yield 5
 
-    for result in sweep(list(ITS_TABLE), games=study.games, rules=KINGPLAYER, seed=seed, **where):
+    for result in sweep(
+        [(KINGPLAYER, n) for n in ITS_TABLE], games=study.games, seed=seed, **where
+    ):
         study.table.append(result)
         figure, numbers = plot.distribution_figure(result), to_csv(result)
         study.write_graph(f"lengths-{result.players}-players", figure, numbers)
@@ -189,6 +191,6 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
             study.write_game(f"evolved-{goal}", found.best)
         yield percent
 
-    for result in sweep(_COUNTS, games=study.games, rules=KINGPLAYER, seed=seed, **where):
+    for result in sweep([(KINGPLAYER, n) for n in _COUNTS], games=study.games, seed=seed, **where):
         study.by_players.append(result)
         yield 30 + 70 * len(study.by_players) // len(_COUNTS)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from beggar.formats.table import Table
-from beggar.formats.wording import counted
+from beggar.formats.wording import counted, rules_in_words
 from beggar.game.engine import Game
 from beggar.game.goals import length_of
-from beggar.game.rules import Rules, get_rules
 from beggar.page.index import Code, Heading, Link, Part, index_page
 from beggar.page.replay import has_replay
 from beggar.results.gallery import Credited, Gallery, page_name
@@ -46,12 +45,6 @@ def _title(each: Credited) -> str:
     return f"{what} for {game.deal.players} players" + (f" ({each.credit})" if each.credit else "")
 
 
-def _rules_in_words(rules: Rules) -> str:
-    return f"{rules} rules" + (
-        "" if get_rules(str(rules)).deck == rules.deck else f", deck {rules.deck}"
-    )
-
-
 def _watch(game: Game, text: str, name: str) -> Link | str:
     return Link(text, name) if has_replay(game) else "Too long to replay"
 
@@ -60,7 +53,7 @@ def _to_guess(gallery: Gallery) -> Iterator[Part]:
     if not gallery.to_guess:
         return
     yield Heading("Games to guess")
-    rules = _rules_in_words(gallery.to_guess[0].rules)
+    rules = rules_in_words(gallery.to_guess[0].rules)
     yield f"Who will win, and how long will it take? Shuffled with seed {gallery.seed}, {rules}."
     rows = [
         (_watch(game, f"Game {number}", _guess_name(number)), game.deal.players, game.deal)
@@ -78,7 +71,7 @@ def _with_results(games: Sequence[Credited]) -> Iterator[Part]:
         for status, kind in _KINDS.items():
             alike = [one for one in ranked if (one.game.rules, one.game.status) == (rules, status)]
             if alike:
-                yield Heading(f"{kind}: {_rules_in_words(rules)}")
+                yield Heading(f"{kind}: {rules_in_words(rules)}")
                 header = "Replay", "Players", "Cards", "Tricks", "Credit", "Standing", "Deal"
                 yield Table(header, list(map(_row, alike)))
 

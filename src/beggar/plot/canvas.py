@@ -2,66 +2,126 @@
 
 import io
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import wraps
+from typing import Any, ParamSpec, TypeAlias
 
-from matplotlib import style
+import numpy as np
+from matplotlib import cycler, rc_context, style  # type: ignore[attr-defined, unused-ignore]
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from numpy.typing import NDArray
 
 from beggar.errors import BeggarError
 from beggar.files import check_output, get_path, write_file
-from beggar.formats.wording import counted
-from beggar.game.rules import Rules, get_rules
-from beggar.plot.colours import GREY, INK
-from beggar.results.distribution import Distribution
+from beggar.formats.wording import rules_in_words
+from beggar.game.rules import Rules
+from beggar.plot.colours import COLOURS, GREY, INK
+from beggar.plot.legends import legend_above, legend_inside
+
+Panels: TypeAlias = Axes | Sequence[Axes] | NDArray[Any] | None
+"""A caller may give one Axes for a figure's main panel, or one for each panel."""
+Arguments = ParamSpec("Arguments")
 
 _UNDATED = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-_HEADING_INCHES = {"title": 0.12, "subtitle": 0.42, "cards": 0.66}
-"""Each line's top lies this far below the top of the figure."""
-_BELOW_HEADING = 0.3
+_IN_FILES: Any = {"svg.hashsalt": "beggar", "pdf.fonttype": 42, "ps.fonttype": 42}
+"""Every SVG has the same names in it, and no font is of Type 3, which journals refuse."""
+_NARROW_INCHES = 6
+_MARGIN, _Y_AXIS = 0.12, 1.2
+"""These inches are left round the heading, and for the label and numbers beside a panel."""
+_WIDE_LETTER = 0.64
 
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    """Use Matplotlib's defaults, whatever the user has set, and the same names in every SVG.
-
-    It decorates each function that draws, since a figure reads the settings as it is built.
-    """
-    with style.context(["default", {"svg.hashsalt": "beggar"}]):
+    """Use Matplotlib's defaults, whatever the user has set."""
+    with style.context(["default", _IN_FILES, {"axes.prop_cycle": cycler(color=COLOURS)}]):
         yield
 
 
+def in_house_style(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+    """A figure reads the settings as it is built. They are the caller's only if `ax` is too."""
+
+    @wraps(draw)
+    def styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
+        with house_style() if kwargs.get("ax") is None else nullcontext():
+            return draw(*args, **kwargs)
+
+    return styled
+
+
 class _Graph(Figure):
+    """This figure of ours sets its heading and legends afresh whenever its size changes."""
+
+    heading: Sequence[tuple[Text, str]] = ()
+
+    @property
+    def points(self) -> int:
+        return 8 if self.get_figwidth() < _NARROW_INCHES else 10
+
+    def set_size_inches(self, *args: Any, **kwargs: Any) -> None:
+        points = self.points
+        super().set_size_inches(*args, **kwargs)
+        with house_style():
+            self.fit_heading()
+            for panel in self.axes:
+                if self.points != points:
+                    panel.tick_params(labelsize=self.points)
+                    for text in (panel.xaxis.label, panel.yaxis.label, *panel.texts):
+                        text.set_fontsize(self.points)
+                if panel.get_legend():
+                    legend(panel)
+
+    def fit_heading(self) -> None:
+        (width, height), top = self.get_size_inches(), _MARGIN
+        for text, words in self.heading:
+            points = self.points * (1.4 if text.get_fontweight() == "bold" else 1)
+            letters = max(int((width - 2 * _MARGIN) * 72 / (points * _WIDE_LETTER)), 1)
+            lines = textwrap.wrap(words, letters, break_on_hyphens=False)
+            text.set(
+                text="\n".join(lines), size=points, position=(_MARGIN / width, 1 - top / height)
+            )
+            top += (1.25 * len(lines) + 0.4) * points / 72
+        self.set_layout_engine("constrained", rect=(0.005, 0.005, 0.98, max(1 - top / height, 0.1)))
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with house_style():
+            super().savefig(*args, **kwargs)
+
     def _repr_png_(self) -> bytes:
         """Give the image that a notebook shows, with no need for `%matplotlib inline`."""
         return _rendered(self, ".png")
 
 
 def new_figure(
-    title: str, subtitle: str, panels: int = 1, height: float = 4.6, cards: str = "", **layout: Any
+    title: str,
+    subtitle: str,
+    panels: int = 1,
+    height: float = 4.6,
+    cards: str = "",
+    ax: Panels = None,
+    **layout: Any,
 ) -> tuple[Figure, list[Axes]]:
-    """Make a figure with a headline, a line of detail, any cards in fixed width, and panels."""
-    figure = _Graph(figsize=(10, height), dpi=120, facecolor="white")
-    heading = _HEADING_INCHES["cards" if cards else "subtitle"] + _BELOW_HEADING
-    figure.set_layout_engine("constrained", rect=(0.005, 0.005, 0.98, 1 - heading / height))
+    """Make a figure with a headline, a line of detail, any cards in fixed width, and panels.
 
-    def write(line: str, text: str, **font: Any) -> None:
-        # A strategy can have any name, and a $ in it must not start a formula.
-        top = 1 - _HEADING_INCHES[line] / height
-        figure.text(0.012, top, text, va="top", parse_math=False, **font)
-
-    write("title", title, size=15, weight="bold", color=INK)
-    write("subtitle", subtitle, size=10, color=GREY)
-    write("cards", cards, size=10, color=INK, family="monospace")
-    axes = list(figure.subplots(panels, squeeze=False, **layout)[:, 0])
+    Given `ax`, give that and its figure instead. They get no heading, as a paper has captions.
+    """
+    if ax is None:
+        figure = _headed(title, subtitle, cards, height)
+        axes = list(figure.subplots(panels, squeeze=False, **layout)[:, 0])
+        for panel in axes:
+            panel.spines[["top", "right"]].set_visible(False)
+            panel.spines[["left", "bottom"]].set_color(GREY)
+            panel.grid(axis="y", color="#E6E6E6")
+            panel.set_axisbelow(True)
+    else:
+        axes = _given(ax, panels)
+        figure = axes[0].figure.figure  # the whole one, where the Axes is in a subfigure
     for panel in axes:
-        panel.spines[["top", "right"]].set_visible(False)
-        panel.spines[["left", "bottom"]].set_color(GREY)
-        panel.grid(axis="y", color="#E6E6E6")
-        panel.set_axisbelow(True)
         for axis in (panel.xaxis, panel.yaxis):
             ticks = MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
             axis.set_major_locator(ticks)
@@ -69,15 +129,44 @@ def new_figure(
     return figure, axes
 
 
-def legend(panel: Axes, **given: Any) -> None:
-    """Put the legend above the panel, where it can hide nothing."""
-    layout = {"ncols": 9, "frameon": False, "borderaxespad": 0.1, "columnspacing": 1.4}
-    panel.legend(loc="lower left", bbox_to_anchor=(0, 1), handlelength=1.4, **layout, **given)
+def _headed(title: str, subtitle: str, cards: str, height: float) -> Figure:
+    figure = _Graph(figsize=(10, height), dpi=120, facecolor="white")
+    lines: list[tuple[str, dict[str, Any]]] = [
+        (title, {"weight": "bold", "color": INK}),
+        (subtitle, {"color": GREY}),
+        (cards, {"family": "monospace", "color": INK}),
+    ]
+    # A player or a strategy can have any name, and a $ in it must not start a formula.
+    figure.heading = [
+        (figure.text(0, 0, "", va="top", parse_math=False, **font), words)
+        for words, font in lines
+        if words
+    ]
+    figure.fit_heading()
+    return figure
+
+
+def _given(ax: Panels, panels: int) -> list[Axes]:
+    axes = list(np.ravel(np.array(ax, object)))
+    if len(axes) not in (1, panels) or not all(isinstance(each, Axes) for each in axes):
+        each = f", or {panels}, one for each panel" if panels > 1 else ""
+        raise BeggarError(f"this figure cannot use that ax: give one Matplotlib Axes{each}")
+    return axes
+
+
+def legend(panel: Axes) -> None:
+    """Name what a panel shows. Call this last, once its limits are set."""
+    if not panel.has_data():
+        return
+    if isinstance(figure := panel.figure, _Graph):
+        legend_above(panel, figure.get_figwidth() - _Y_AXIS * figure.points / 10, figure.points)
+    else:
+        legend_inside(panel)
 
 
 def say_empty(panel: Axes, why: str) -> None:
     panel.set_axis_off()
-    panel.text(0.5, 0.5, why, ha="center", size=13, color=GREY, transform=panel.transAxes)
+    panel.text(0.5, 0.5, why, ha="center", transform=panel.transAxes)
 
 
 def check_kind(given: object, kind: type, source: str) -> None:
@@ -88,16 +177,11 @@ def check_kind(given: object, kind: type, source: str) -> None:
 def setting(rules: Rules, players: int | None = None, seed: int | None = None) -> str:
     """Say what it takes to draw the same graph again."""
     parts = (
-        f"{rules} rules",
-        "" if get_rules(str(rules)).deck == rules.deck else f"deck {rules.deck}",
+        rules_in_words(rules),
         f"{players} players" if players else "",
         "" if seed is None else f"seed {seed}",
     )
     return ", ".join(filter(None, parts))
-
-
-def deals_played(result: Distribution) -> str:
-    return counted(result.games, "deal" if result.seed is None else "random deal")
 
 
 def save(figure: Figure, file: str | os.PathLike[str]) -> None:
@@ -108,8 +192,8 @@ def save(figure: Figure, file: str | os.PathLike[str]) -> None:
     write_file(path, _rendered(figure, path.suffix.lower()))
 
 
-@house_style()
 def _rendered(figure: Figure, suffix: str) -> bytes:
     content = io.BytesIO()
-    figure.savefig(content, format=suffix[1:], dpi="figure", metadata=_UNDATED[suffix])
+    with rc_context(_IN_FILES):
+        figure.savefig(content, format=suffix[1:], metadata=_UNDATED[suffix])
     return content.getvalue()

@@ -1,5 +1,7 @@
 """Which figure `--plot` draws for each kind of result."""
 
+from collections.abc import Sequence
+
 from matplotlib.figure import Figure
 
 from beggar.game.engine import Game
@@ -17,18 +19,27 @@ from beggar.results.search_result import SearchResult
 Drawable = Game | Distribution | list[Distribution] | SearchResult | CombinedRuns | Register
 
 
-def figure_of(result: Drawable) -> Figure:
+def figure_of(result: Drawable, names: Sequence[str] = ()) -> Figure:
     match result:
         case Game():
-            return game_figure(result)
+            return game_figure(result, names=names)
         case Distribution():
             return distribution_figure(result) if result.odds is None else odds_figure(result)
         case list():
-            decks = {each.rules.deck for each in result}
-            return decks_figure(result) if len(decks) > 1 else players_figure(result)
+            return _compared(result)
         case SearchResult():
             return search_figure(result)
         case CombinedRuns():
             return store_figure(result)
         case Register():
             return register_figure(result)
+
+
+def _compared(results: list[Distribution]) -> Figure:
+    """Draw against the deck or the players, if either varies under one set of rules."""
+    first = [result for result in results if str(result.rules) == str(results[0].rules)]
+    if len({result.rules.deck for result in first}) > 1:
+        return decks_figure(results)
+    if len({result.players for result in first}) > 1:
+        return players_figure(results)
+    return distribution_figure(results)

@@ -8,8 +8,16 @@ from matplotlib.figure import Figure
 from beggar.errors import printable
 from beggar.formats.wording import counted
 from beggar.game.goals import length_of
-from beggar.plot.canvas import check_kind, house_style, legend, new_figure, say_empty, setting
-from beggar.plot.colours import BLUE, COLOURS, GREY, ORANGE, RED
+from beggar.plot.canvas import (
+    Panels,
+    check_kind,
+    in_house_style,
+    legend,
+    new_figure,
+    say_empty,
+    setting,
+)
+from beggar.plot.colours import GREY, ink, series_colours
 from beggar.results.combined import CombinedRuns
 from beggar.results.graph_data import milestones
 from beggar.results.runs import Milestone
@@ -19,9 +27,12 @@ _TIME_UNITS = {"Days": 86_400, "Hours": 3600, "Minutes": 60}
 _NAMED_RUNS = 5
 
 
-@house_style()
-def search_figure(result: SearchResult) -> Figure:
-    """The best so far beside the record, by generation or time. `result` is from `search`."""
+@in_house_style
+def search_figure(result: SearchResult, *, ax: Panels = None) -> Figure:
+    """Draw the best so far beside the record, by generation or time. `result` is from `search`.
+
+    `ax` is an Axes for that, or two where the strategy has a mean for each generation.
+    """
     check_kind(result, SearchResult, "search")
     quest, endless = result.quest, result.quest.goal.endless
     points = [point for point in milestones(result) if point.best is not None]
@@ -36,28 +47,33 @@ def search_figure(result: SearchResult) -> Figure:
         height=6 if with_means else 4.6,
         height_ratios=[2, 1][: 1 + with_means],
         sharex=True,
+        ax=ax,
     )
     if not points:
         say_empty(panel, "No cycle found" if endless else "No game finished")
         return figure
 
+    (colour,) = series_colours(1)
     if generations:
-        figure.axes[-1].set_xlabel("Generation")
-        _draw(panel, [(each.generation or 0, each.best or 0) for each in generations], BLUE, "Best")
+        for each_panel in below if below and ax is None else (panel, *below):
+            each_panel.set_xlabel("Generation")
+        _draw(
+            panel, [(each.generation or 0, each.best or 0) for each in generations], colour, "Best"
+        )
     else:
         unit = _time_axis(panel, result.seconds)
         course = [(point.seconds / unit, point.best or 0) for point in points]
         if endless:
             _draw(panel, course, GREY, "Any cycle")
             course = _bests(result, unit)
-        _draw(panel, course, BLUE, "Best with an equal deal" if endless else "Best")
+        _draw(panel, course, colour, "Best with an equal deal" if endless else "Best")
     _finish(panel, result)
     for lower in below:
         _draw_means(lower, generations, quest.by)
     return figure
 
 
-@house_style()
+@in_house_style
 def store_figure(held: CombinedRuns) -> Figure:
     """Each run's best over its own time."""
     results, total = [SearchResult.of(run) for run in held.runs], held.total()
@@ -72,9 +88,10 @@ def store_figure(held: CombinedRuns) -> Figure:
         say_empty(panel, "No deal found")
         return figure
     unit = _time_axis(panel, max(result.seconds for result in results))
+    colours = series_colours(_NAMED_RUNS)
     for number, result in enumerate(results):
         named = number < _NAMED_RUNS
-        colour, label = (COLOURS[number], f"Run {number + 1}") if named else (GREY, None)
+        colour, label = (colours[number], f"Run {number + 1}") if named else (GREY, None)
         _draw(panel, _bests(result, unit), colour, label)
     _finish(panel, total)
     return figure
@@ -110,9 +127,7 @@ def _draw(panel: Axes, course: Sequence[tuple[float, int]], colour: str, label: 
     if course:
         places, bests = zip(*course, strict=True)
         gains = [at for at in range(len(bests)) if not at or bests[at] != bests[at - 1]]
-        panel.step(
-            places, bests, "o-", where="post", markevery=gains, ms=4, color=colour, label=label
-        )
+        panel.step(places, bests, ".-", where="post", markevery=gains, color=colour, label=label)
 
 
 def _finish(panel: Axes, result: SearchResult) -> None:
@@ -120,7 +135,7 @@ def _finish(panel: Axes, result: SearchResult) -> None:
     end, top = panel.dataLim.xmax or 1, panel.dataLim.ymax
     if record := result.record:
         label = f"Published record: {counted(record, _unit(result))}"
-        panel.axhline(record, color=RED, linestyle="--", label=label, zorder=1.9)
+        panel.axhline(record, color=ink(), linestyle="--", label=label, zorder=1.9)
     in_period = " in a period" if result.quest.goal.endless else ""
     panel.set(
         xlim=(-0.01 * end, 1.01 * end),
@@ -133,6 +148,8 @@ def _finish(panel: Axes, result: SearchResult) -> None:
 def _draw_means(panel: Axes, generations: Sequence[Milestone], by: str) -> None:
     means = [(point.generation, point.mean) for point in generations if point.mean]
     places, lengths = zip(*means, strict=True)
-    panel.plot(places, lengths, ".-", ms=2, color=ORANGE, label="Mean of each generation")
+    panel.plot(
+        places, lengths, ".-", ms=2, color=series_colours(2)[1], label="Mean of each generation"
+    )
     panel.set(ylim=(0, max(lengths) * 1.06), ylabel=by.capitalize())
     legend(panel)

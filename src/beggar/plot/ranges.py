@@ -1,89 +1,127 @@
 """How game length changes with the number of players, or with the deck."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from beggar.errors import BeggarError
-from beggar.formats.wording import card_name, counted
-from beggar.game.rules import RANKS
-from beggar.plot.canvas import check_kind, house_style, new_figure, say_empty, setting
-from beggar.plot.colours import BLUE, GREEN, RED
+from beggar.formats.wording import card_name
+from beggar.game.rules import RANKS, Deck
+from beggar.plot.canvas import Panels, in_house_style, legend, new_figure, say_empty
+from beggar.plot.captions import check_alike, facts_of, sample_of, samples_in_words, shared_and_own
+from beggar.plot.colours import series_styles
 from beggar.results.distribution import Distribution
+from beggar.results.shares import Z_95
+
+_MEASURES: dict[str, Callable[[Distribution], float | None]] = {
+    "Longest": lambda result: result.quantile(1),
+    "Mean": lambda result: result.mean,
+    "Shortest": lambda result: result.quantile(0),
+}
 
 
-@house_style()
-def players_figure(results: Sequence[Distribution]) -> Figure:
-    """Draw the longest, mean and shortest game of `results`, one for each number of players."""
-    _check(results, "number of players")
-    players = [result.players for result in results]
-    title, detail = "Game length by number of players", setting(results[0].rules)
-    return _range_figure(results, players, title, detail, "Players")
+class _Point(NamedTuple):
+    place: int
+    result: Distribution
+    facts: dict[str, str]
+    """These are all but what `place` counts. Points with the same facts lie on one line."""
 
 
-@house_style()
-def decks_figure(results: Sequence[Distribution]) -> Figure:
-    """Draw the longest, mean and shortest game of `results`, one for each deck.
+@in_house_style
+def players_figure(results: Sequence[Distribution], *, ax: Panels = None) -> Figure:
+    """Draw the longest, mean and shortest game of `results` against the number of players.
 
-    They are drawn against the count of the one rank that varies, or else the size of the deck.
+    Each set of rules and deck has a line. `ax` is an Axes for the means, or three.
     """
-    _check(results, "deck")
-    decks = [result.rules.deck for result in results]
-    counts = {rank: [deck.count(rank) for deck in decks] for rank in RANKS}
-    varied = [rank for rank in RANKS if len(set(counts[rank])) > 1]
-    if len(varied) == 1:
-        places, cards = counts[varied[0]], f"{card_name(varied[0])}s"
+    check_alike(results)
+    points = [_Point(one.players, one, facts_of(one) | {"players": ""}) for one in results]
+    return _range_figure(points, "players", "Players", ax)
+
+
+@in_house_style
+def decks_figure(results: Sequence[Distribution], *, ax: Panels = None) -> Figure:
+    """Draw the longest, mean and shortest game of `results` against what varies in the deck.
+
+    That is the count of one rank, or else the size. Each set of rules and number of players has a
+    line. `ax` is an Axes for the means, or three.
+    """
+    check_alike(results)
+    if rank := _varied_rank(results):
+        cards = f"{card_name(rank)}s"
+        points = [
+            _Point(deck.count(rank), one, facts_of(one) | {"deck": _without(deck, rank)})
+            for one in results
+            for deck in [one.rules.deck]
+        ]
     else:
-        places, cards = [deck.size for deck in decks], "cards"
-    first = results[0]
-    detail = f"{first.rules} rules, {first.players} players"
-    title, axis = f"Game length by number of {cards}", f"{cards.capitalize()} in the deck"
-    return _range_figure(results, places, title, detail, axis, f"{decks[0]} to {decks[-1]}")
+        cards = "cards"
+        points = [_Point(one.rules.deck.size, one, facts_of(one) | {"deck": ""}) for one in results]
+    return _range_figure(points, cards, f"{cards.capitalize()} in the deck", ax)
 
 
-def _check(results: Sequence[Distribution], varied: str) -> None:
-    if not isinstance(results, Sequence) or not results:
-        raise BeggarError("there is nothing to draw: give a list of at least one distribution")
-    for result in results:
-        check_kind(result, Distribution, f"simulate for each {varied}")
-    if len({result.by for result in results}) > 1:
-        raise BeggarError("some lengths are in cards and some in tricks: measure them all one way")
+def _varied_rank(results: Sequence[Distribution]) -> str | None:
+    """Give the rank that varies most, unless several do and the size tells the decks apart."""
+    decks = {result.rules.deck for result in results}
+    counts = {rank: len({deck.count(rank) for deck in decks}) for rank in RANKS}
+    varied = [rank for rank in RANKS if counts[rank] > 1]
+    if len(varied) != 1 and len({deck.size for deck in decks}) == len(decks) > 1:
+        return None
+    return max(RANKS, key=counts.__getitem__)
 
 
-def _range_figure(
-    results: Sequence[Distribution],
-    places: list[int],
-    title: str,
-    detail: str,
-    axis: str,
-    decks: str = "",
-) -> Figure:
+def _without(deck: Deck, rank: str) -> str:
+    others = [f"{each}={deck.count(each)}" for each in RANKS if each != rank and deck.count(each)]
+    return f"with {','.join(others)}" if others else ""
+
+
+def _lines(points: Sequence[_Point]) -> tuple[list[str], dict[str, list[_Point]]]:
+    """Give the facts that all points share, and the points of each line by its label."""
+    places = {(point.place, *point.facts.values()) for point in points}
+    # Where a table was measured more than once, each sample has a line of its own.
+    repeated = len(places) < len(points)
+    shared, labels = shared_and_own(
+        [point.facts | {"sample": sample_of(point.result) * repeated} for point in points]
+    )
+    lines: dict[str, list[_Point]] = {}
+    for label, point in zip(labels, points, strict=True):
+        lines.setdefault(label, []).append(point)
+    return shared, {label: sorted(line, key=lambda p: p.place) for label, line in lines.items()}
+
+
+def _range_figure(points: Sequence[_Point], counts: str, axis: str, ax: Panels) -> Figure:
     """Draw three panels, since on one scale the longest would flatten the others."""
-    subtitle = f"{detail}, {_sample(results)}"
-    figure, panels = new_figure(title, subtitle, panels=3, height=7.6, cards=decks, sharex=True)
-    lines: list[tuple[str, list[float | None], str]] = [
-        ("Longest", [result.quantile(1) for result in results], RED),
-        ("Mean", [result.mean for result in results], BLUE),
-        ("Shortest", [result.quantile(0) for result in results], GREEN),
-    ]
-    for panel, (name, lengths, colour) in zip(panels, lines, strict=True):
-        panel.set_title(name, loc="left", color=colour, weight="bold")
-        if not any(lengths):
+    results, (shared, lines) = [point.result for point in points], _lines(points)
+    detail = ", ".join([*shared, samples_in_words(results)])
+    if any(result.loops for result in results):
+        detail += "; endless games left out"
+    if any(result.standard_error for result in results):
+        detail += "; bars are 95% intervals"
+    title = f"Game length by number of {counts}"
+    figure, panels = new_figure(title, detail, panels=3, height=7.6, ax=ax, sharex=True)
+    places = [point.place for point in points]
+    for panel, measure in zip(panels, _MEASURES if panels[1:] else ["Mean"], strict=True):
+        if not any(result.finished for result in results):
             say_empty(panel, "No game finished")
             continue
-        panel.plot(places, np.array(lengths, float), "o-", color=colour, markersize=4, label=name)
-        panel.set_ylim(0, max(filter(None, lengths)) * 1.12)
-        panel.set_ylabel(f"{results[0].by.capitalize()} played")
-    panels[-1].set(xlabel=axis, xlim=(min(places) - 0.7, max(places) + 0.7))
+        for (label, line), style in zip(lines.items(), series_styles(len(lines)), strict=True):
+            _draw(panel, line, measure, label or measure, style)
+        panel.set(ylim=(0, panel.dataLim.ymax * 1.12), ylabel=f"{measure}, {results[0].by}")
+        panel.set_xlim(min(places) - 0.7, max(places) + 0.7)
+    for panel in panels if ax is not None else panels[-1:]:
+        panel.set_xlabel(axis)
+    if len(lines) > 1:
+        legend(panels[0])
     return figure
 
 
-def _sample(results: Sequence[Distribution]) -> str:
-    sizes = sorted({result.games for result in results})
-    fewest = f"{sizes[0]:,} to " if len(sizes) > 1 else ""
-    games, seed = f"{fewest}{counted(sizes[-1], 'game')} a point", results[0].seed
-    if seed is None:
-        return games
-    shared = all(result.seed == seed for result in results)
-    return f"seed {seed}{'' if shared else ', independent'}, {games}"
+def _draw(
+    panel: Axes, line: Sequence[_Point], measure: str, label: str, style: dict[str, str]
+) -> None:
+    places = [point.place for point in line]
+    lengths = np.array([_MEASURES[measure](point.result) for point in line], float)
+    panel.plot(places, lengths, marker=".", label=label, **style)  # type: ignore[arg-type]
+    if measure == "Mean":
+        reach = Z_95 * np.array([point.result.standard_error or 0 for point in line])
+        panel.vlines(places, lengths - reach, lengths + reach, color=style["color"])

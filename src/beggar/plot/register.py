@@ -3,12 +3,12 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from beggar.plot.canvas import house_style, legend, new_figure, say_empty, setting
-from beggar.plot.colours import COLOURS, GREEN, GREY, ORANGE
+from beggar.plot.canvas import in_house_style, legend, new_figure, say_empty, setting
+from beggar.plot.colours import COLOURS, GREY
 from beggar.results.register import Register
 
 
-@house_style()
+@in_house_style
 def register_figure(register: Register) -> Figure:
     """Draw the tables of the register's first set of rules."""
     rules, rows = next(iter(register.tables.items()))
@@ -21,8 +21,10 @@ def register_figure(register: Register) -> Figure:
     for finder, colour in zip(finders, COLOURS, strict=False):
         theirs = {row.players: row.longest for row in rows if row.longest_by == finder}
         _draw(longest, theirs, f"Longest game: {finder}", colour)
-    _draw(endless, {row.players: row.period for row in rows}, "Period of an endless deal", ORANGE)
-    _draw(shortest, {row.players: row.shortest for row in rows}, "Shortest game", GREEN)
+    _draw(
+        endless, {row.players: row.period for row in rows}, "Period of an endless deal", COLOURS[1]
+    )
+    _draw(shortest, {row.players: row.shortest for row in rows}, "Shortest game", COLOURS[2])
     for panel in figure.axes:
         panel.set(xlim=(players[0] - 1, players[-1] + 1), xlabel="Players", ylabel="Cards")
         if panel.lines:

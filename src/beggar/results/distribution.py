@@ -16,13 +16,14 @@ from beggar.game.goals import Goal
 from beggar.game.rules import Rules
 from beggar.game.standing import published_record
 from beggar.results.odds import Odds, odds_json
+from beggar.results.shares import Z_95, Share, share_of
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999, 0.9999, 0.99999, 0.999999)
 _TAIL_SHARE, _TAIL_GAMES = 0.01, 100
 
 
 class Tail(NamedTuple):
-    """By this fit a `share` of games reach the length `start`, and e times fewer for each
+    """By this fit a `share` of all games reach the length `start`, and e times fewer for each
     further `decay` cards or tricks."""
 
     start: int
@@ -98,6 +99,23 @@ class Distribution:
     def finished(self) -> int:
         return self.games - self.loops
 
+    @property
+    def is_sample(self) -> bool:
+        return self.seed is not None
+
+    def share(self, games: int) -> Share:
+        """Give so many games as a share of all that were played, the endless ones included."""
+        return share_of(games, self.games, self.is_sample)
+
+    @property
+    def win_shares(self) -> list[Share]:
+        """Give each seat's wins. With `loop_share` they add up to 1."""
+        return list(map(self.share, self.wins))
+
+    @property
+    def loop_share(self) -> Share:
+        return self.share(self.loops)
+
     def _power_sum(self, power: int) -> int:
         return sum(length**power * games for length, games in self.histogram.items())
 
@@ -167,15 +185,41 @@ class Distribution:
         return Tail(start, games / self.games, decay) if decay else None
 
     @property
+    def tail_interval(self) -> tuple[Tail, Tail] | None:
+        """Give the steepest and the flattest fit within a sample's 95% interval."""
+        if not (self.is_sample and (tail := self.tail)):
+            return None
+        # A decay that is fitted to n games has a relative standard error of 1 / sqrt(n).
+        factor = math.exp(Z_95 / math.sqrt(tail.share * self.games))
+        return tail._replace(decay=tail.decay / factor), tail._replace(decay=tail.decay * factor)
+
+    @property
     def record_odds(self) -> RecordOdds | None:
         record, tail = published_record(Goal.LONGEST, self.rules, self.players, self.by), self.tail
         if record and tail and (chance := tail.chance(record)):
             return RecordOdds(record, chance)
         return None
 
+    @property
+    def record_odds_interval(self) -> tuple[float, float] | None:
+        """Give the chances of the record by the two ends of `tail_interval`."""
+        if not ((odds := self.record_odds) and (fits := self.tail_interval)):
+            return None
+        return fits[0].chance(odds.record), fits[1].chance(odds.record)
+
+    def _tail_json(self) -> dict[str, Any] | None:
+        if not (tail := self.tail):
+            return None
+        fits, share = self.tail_interval, self.share(round(tail.share * self.games))
+        return tail._asdict() | {
+            "tenfold": tail.tenfold,
+            "tenfold_interval": fits and [fit.tenfold for fit in fits],
+            "share_interval": fits and [share.low, share.high],
+        }
+
     def to_json(self) -> dict[str, Any]:
         """Give the result as `beggar simulate --json` or `beggar enumerate --json` prints it."""
-        tail, record_odds = self.tail, self.record_odds
+        record_odds, interval = self.record_odds, self.record_odds_interval
         asked = {} if self.odds is None else odds_json(self.odds)
         enumerated = {"deals": self.rules.deck.deals} if self.seed is None else {}
         cycle_of = {game.deal: str(cycle) for cycle, games in self.cycles.items() for game in games}
@@ -195,8 +239,11 @@ class Distribution:
             "mean_cards": self.mean_cards,
             "mean_tricks": self.mean_tricks,
             "wins": list(self.wins),
-            "tail": tail._asdict() | {"tenfold": tail.tenfold} if tail else None,
+            "win_shares": [share._asdict() for share in self.win_shares],
+            "loop_share": self.loop_share._asdict(),
+            "tail": self._tail_json(),
             "record_odds": record_odds._asdict() if record_odds else None,
+            "record_odds_interval": interval and list(interval),
             "shortest": outcome_json(self.shortest, self.seed) if self.shortest else None,
             "longest": outcome_json(self.longest, self.seed) if self.longest else None,
             "infinite": [
@@ -212,4 +259,9 @@ class Distribution:
 
 
 def _cycle_json(cycle: Deal, games: list[Game]) -> dict[str, Any]:
-    return {"cycle": str(cycle), "period": length_json(games[0].period), "deals": len(games)}
+    return {
+        "cycle": str(cycle),
+        "period": length_json(games[0].period),
+        "deals": len(games),
+        "distinct_deals": len(set(games)),
+    }

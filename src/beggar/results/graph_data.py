@@ -5,13 +5,14 @@ from itertools import accumulate
 from beggar.results.distribution import Distribution
 from beggar.results.runs import Milestone
 from beggar.results.search_result import SearchResult
+from beggar.results.shares import Share
 
 
-def at_least(result: Distribution) -> dict[int, float]:
+def at_least(result: Distribution) -> dict[int, Share]:
     """Give, for each length that came up, the share of all games that ended there or later."""
     before = accumulate(result.histogram.values(), initial=0)
     return {
-        length: (result.finished - shorter) / result.games
+        length: result.share(result.finished - shorter)
         for length, shorter in zip(result.histogram, before, strict=False)
     }
 

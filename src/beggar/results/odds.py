@@ -1,14 +1,13 @@
 """How often player 1 wins, by the penalty cards that they were dealt."""
 
-import math
 from typing import Any, NamedTuple, TypeAlias
 
 from beggar.game.rules import ORDINARY, PENALTY, Deck
 from beggar.kernels.arrays import Counts
+from beggar.results.shares import Share, share_of
 
 ALL = "all"
 """This stands beside the ranks, for the penalty cards of every rank together."""
-_Z_95 = 1.96
 
 
 class Holding(NamedTuple):
@@ -23,19 +22,23 @@ class Holding(NamedTuple):
         return self.wins / self.games
 
     @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for the chance, which is sound even for a handful of games."""
-        middle = self.wins + _Z_95**2 / 2
-        reach = _Z_95 * math.sqrt(self.wins * (1 - self.chance) + _Z_95**2 / 4)
-        total = self.games + _Z_95**2
-        return (middle - reach) / total, (middle + reach) / total
+    def share(self) -> Share:
+        return share_of(self.wins, self.games, sampled=True)
+
+
+class ExactHolding(Holding):
+    """This holding is of an enumeration, so its share has no interval."""
+
+    @property
+    def share(self) -> Share:
+        return share_of(self.wins, self.games, sampled=False)
 
 
 Odds: TypeAlias = dict[str, tuple[Holding, ...]]
 """Each penalty rank in the deck, and `ALL`, has the holdings that came up, the fewest first."""
 
 
-def odds_of(holdings: Counts | None, deck: Deck) -> Odds:
+def odds_of(holdings: Counts | None, deck: Deck, sampled: bool) -> Odds:
     """From a tally's table, which is None until a game has been played."""
     ranks = dict.fromkeys(deck.penalty_cards)
     if holdings is None:
@@ -43,9 +46,10 @@ def odds_of(holdings: Counts | None, deck: Deck) -> Odds:
     tables = {rank: holdings[PENALTY[rank]] for rank in ranks}
     # Each ordinary card fewer in the hand is one penalty card more.
     tables[ALL] = holdings[PENALTY[ORDINARY]][::-1]
+    kind = Holding if sampled else ExactHolding
     return {
         rank: tuple(
-            Holding(held, others + wins, wins)
+            kind(held, others + wins, wins)
             for held, (others, wins) in enumerate(table.tolist())
             if others + wins
         )
@@ -54,6 +58,9 @@ def odds_of(holdings: Counts | None, deck: Deck) -> Odds:
 
 
 def odds_json(odds: Odds) -> dict[str, Any]:
-    rows = {rank: [holding._asdict() for holding in holdings] for rank, holdings in odds.items()}
+    rows = {
+        rank: [holding._asdict() | holding.share._asdict() for holding in holdings]
+        for rank, holdings in odds.items()
+    }
     together = rows.pop(ALL)
     return {"odds": rows, "odds_together": together}

@@ -16,6 +16,7 @@ from beggar.results.odds import ALL, Holding, Odds
 from beggar.results.register import Register, TableRecords
 from beggar.results.runs import Milestone
 from beggar.results.search_result import SearchResult
+from beggar.results.shares import Share
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -27,34 +28,31 @@ class Columns(NamedTuple):
     """This is a sequence of rows, or a 2-D array."""
 
 
-class RangeRow(NamedTuple):
-    """This is a distribution as one row of a range."""
+def range_row(result: Distribution) -> dict[str, object]:
+    """Give a distribution as one row of a comparison."""
+    row = {
+        "players": result.players,
+        "games": result.games,
+        "loops": result.loops,
+        "shortest": result.quantile(0),
+        "longest": result.quantile(1),
+        "mean": result.mean,
+        "standard_deviation": result.standard_deviation,
+        "seed": result.seed,
+        "deck": str(result.rules.deck),
+        "deck_size": result.rules.deck.size,
+        "rules": str(result.rules),
+        "by": result.by,
+        "standard_error": result.standard_error,
+        **_with_interval("loop_share", result.loop_share),
+    }
+    for seat, wins in enumerate(result.wins, 1):
+        row |= {f"wins_{seat}": wins, **_with_interval(f"win_share_{seat}", result.share(wins))}
+    return row
 
-    players: int
-    games: int
-    loops: int
-    shortest: int | None
-    longest: int | None
-    mean: float | None
-    standard_deviation: float | None
-    seed: int | None
-    deck: str
-    deck_size: int
 
-
-def range_row(result: Distribution) -> RangeRow:
-    return RangeRow(
-        players=result.players,
-        games=result.games,
-        loops=result.loops,
-        shortest=result.quantile(0),
-        longest=result.quantile(1),
-        mean=result.mean,
-        standard_deviation=result.standard_deviation,
-        seed=result.seed,
-        deck=str(result.rules.deck),
-        deck_size=result.rules.deck.size,
-    )
+def _with_interval(title: str, share: Share) -> dict[str, float | None]:
+    return {title: share.share, f"{title}_low": share.low, f"{title}_high": share.high}
 
 
 def to_pandas(result: object) -> "DataFrame":
@@ -97,11 +95,17 @@ def _table(result: Any) -> Columns:
         case [*games] if all(isinstance(game, Game) for game in games):
             return _games(games)
         case [*results] if all(isinstance(each, Distribution) for each in results):
-            return Columns(RangeRow._fields, list(map(range_row, results)))
+            return _compared(results)
     raise BeggarError(
         f"cannot make a table of this {type(result).__name__}: give a result, a list of games or "
         "distributions, or the odds of a result that was measured with odds=True"
     )
+
+
+def _compared(results: Sequence[Distribution]) -> Columns:
+    rows = list(map(range_row, results))
+    header = list(max(rows, key=len))  # The largest table has a column for every seat.
+    return Columns(header, [list(map(row.get, header)) for row in rows])
 
 
 def _hands(game: Game) -> Columns:
@@ -112,8 +116,12 @@ def _hands(game: Game) -> Columns:
 def _lengths(result: Distribution) -> Columns:
     tail = result.tail
     fitted = {n: tail.chance(n) for n in result.histogram if tail and n >= tail.start}
-    rows = [(n, result.histogram[n], share, fitted.get(n)) for n, share in at_least(result).items()]
-    return Columns([result.by, "games", "share_at_least", "fitted_share_at_least"], rows)
+    rows = [
+        (n, result.histogram[n], share, fitted.get(n), low, high)
+        for n, (share, low, high) in at_least(result).items()
+    ]
+    shares = "share_at_least", "fitted_share_at_least", "share_at_least_low", "share_at_least_high"
+    return Columns([result.by, "games", *shares], rows)
 
 
 def _progress(result: SearchResult) -> Columns:
@@ -129,8 +137,8 @@ def _progress(result: SearchResult) -> Columns:
 
 
 def _odds(odds: Odds) -> Columns:
-    rows = [(rank, *each, each.chance) for rank, holdings in odds.items() for each in holdings]
-    return Columns(["rank", *Holding._fields, "chance"], rows)
+    rows = [(rank, *each, *each.share) for rank, holdings in odds.items() for each in holdings]
+    return Columns(["rank", *Holding._fields, "chance", "chance_low", "chance_high"], rows)
 
 
 def _games(games: Sequence[Game]) -> Columns:

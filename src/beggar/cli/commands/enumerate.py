@@ -7,11 +7,10 @@ from typing import Any
 
 import click
 
-from beggar.cli import graphs, hardware, options, progress, render, signals
+from beggar.cli import comparison, graphs, hardware, options, progress, render, signals
 from beggar.cli.parsing import Command
 from beggar.cli.unsaved import even_if_unsaved
 from beggar.errors import BeggarError
-from beggar.game.rules import get_deck
 
 _MOST_SECONDS_UNSTORED = 86_400
 
@@ -32,7 +31,7 @@ def _estimator(deals: int, stored: bool) -> Callable[[int], None]:
         if seconds > _MOST_SECONDS_UNSTORED and not stored:
             raise BeggarError(
                 f"{deals:,} deals would take about {render.duration(seconds)}: choose a smaller "
-                "deck, or add --store FILE so that the work can stop and resume"
+                "deck, or add --store FILE for one table, so that the work can stop and resume"
             )
         wait = f"about {render.duration(seconds)}" if seconds > 1 else "under a second"
         render.note(f"{deals:,} deals: this will take {wait}.")
@@ -41,19 +40,28 @@ def _estimator(deals: int, stored: bool) -> Callable[[int], None]:
 
 
 @click.command(cls=Command)
-@click.option("--deck", metavar="SPEC", required=True, help="As in J=2,Q=2,K=2,-=14.")
+@click.option(
+    "--deck",
+    metavar="SPEC",
+    required=True,
+    help="As in J=2,Q=2,K=2,-=14, or a range to compare, as in J=2,-=8..20.",
+)
 @options.rules
-@options.players
+@comparison.compare
+@comparison.players
 @options.by
 @options.odds
 @options.store
 @options.machine
 @options.finder
 @options.plot
+@options.width
 @options.csv
 @hardware.flags
 @options.as_json
-def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: Any) -> int:
+def command(
+    plots: tuple[Path, ...], width: float | None, csv: Path | None, as_json: bool, **asked: Any
+) -> int:
     """Play every distinct deal of a small deck once.
 
     Gives the exact distribution and every loop, by cycle. Ctrl-C prints the result so far.
@@ -62,28 +70,44 @@ def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: A
     Examples:
       beggar enumerate --deck J=2,Q=2,K=2,-=14 --plot lengths.png
       beggar enumerate --deck J=3,Q=3,K=2,-=20 --store small.db
+      beggar enumerate --deck J=2,Q=2,-=8..14 --compare kingplayer --csv decks.csv
     """
     graphs.check_apart(asked["store"], *plots, csv)
-    deals = get_deck(asked["deck"]).deals
+    graphs.check_width(width, plots)
+    tables, varied = comparison.take_comparison(asked)
+    deals = sum(rules.deck.deals for rules, _ in tables)
     estimate = _estimator(deals, stored=bool(asked["store"]))
     with (
         hardware.arguments(asked) as arguments,
         signals.ctrl_c() as stop,
         progress.bar(deals) as bar,
     ):
-        from beggar.cli import distribution_text
+        from beggar.cli import comparison_text, distribution_text
         from beggar.jobs.measure.enumerate import enumerate_deals
+        from beggar.jobs.measure.sweep import enumerate_each
 
         def report(done: int) -> None:
             estimate(done)
             bar(done)
 
-        result = even_if_unsaved(enumerate_deals, **arguments, progress=report, stop=stop)
-    with graphs.written(result, plots, csv):
-        render.show(result, distribution_text.describe, as_json)
-    if result.games < deals:
-        render.note(
-            f"Stopped after the first {result.games:,} of {deals:,} deals: not a fair sample."
-        )
-        return signals.INTERRUPTED
-    return 0
+        arguments |= {"progress": report, "stop": stop}
+        if varied:
+            results = list(enumerate_each(tables, **arguments))
+        else:
+            [(rules, players)] = tables
+            arguments |= {"deck": rules.deck, "rules": rules, "players": players}
+            results = [even_if_unsaved(enumerate_deals, **arguments)]
+    last = results[-1]
+    with graphs.written(results if varied else last, plots, csv, width=width):
+        if varied:
+            comparison_text.show(results, varied, independent=False, as_json=as_json)
+        else:
+            render.show(last, distribution_text.describe, as_json)
+    if last.games < last.rules.deck.deals:
+        part = f"the first {last.games:,} of {last.rules.deck.deals:,} deals"
+        render.note(f"Stopped after {part}{' of the last row' * bool(varied)}: not a fair sample.")
+    elif len(results) < len(tables):
+        render.note(f"Stopped after {len(results):,} of {len(tables):,} rows.")
+    else:
+        return 0
+    return signals.INTERRUPTED

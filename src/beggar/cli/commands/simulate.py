@@ -5,11 +5,10 @@ from typing import Any
 
 import click
 
-from beggar.cli import graphs, hardware, options, progress, render, signals
+from beggar.cli import comparison, graphs, hardware, options, progress, render, signals
 from beggar.cli.parsing import Command
 from beggar.cli.unsaved import even_if_unsaved
 from beggar.errors import BeggarError
-from beggar.formats.deck_range import deck_range
 
 
 @click.command(cls=Command)
@@ -18,18 +17,14 @@ from beggar.formats.deck_range import deck_range
 )
 @options.time
 @options.rules
+@comparison.compare
 @click.option(
     "--deck", metavar="SPEC", help="Another deck, or a range to compare, as in J=4,Q=4,-=20..40."
 )
+@comparison.players
 @click.option(
-    "--players",
-    type=options.Players(),
-    default="2",
-    metavar="N|N-M",
-    show_default=True,
-    help="2 to 52, or a range to compare, as in 2-52.",
+    "--independent", is_flag=True, help="Give each row of a comparison unrelated shuffles."
 )
-@click.option("--independent", is_flag=True, help="Give each row of a range unrelated shuffles.")
 @options.by
 @options.odds
 @options.seed
@@ -37,13 +32,14 @@ from beggar.formats.deck_range import deck_range
 @options.machine
 @options.finder
 @options.plot
+@options.width
 @options.csv
 @hardware.flags
 @options.as_json
 def command(
-    players: int | range,
     independent: bool,
     plots: tuple[Path, ...],
+    width: float | None,
     csv: Path | None,
     as_json: bool,
     **asked: Any,
@@ -58,40 +54,35 @@ def command(
       beggar simulate --games 1e6 --rules kingplayer --players 3 --seed 1
       beggar simulate --games 100k --players 2-52 --csv players.csv
       beggar simulate --deck J=4,Q=4,K=4,A=4,-=20..40 --independent --plot decks.png
+      beggar simulate --players 2,3,4 --compare kingplayer --plot rules.pdf --width 3.4
       beggar simulate --odds
       beggar simulate --time 2h --store lengths.db
     """
     graphs.check_apart(asked["store"], *plots, csv)
-    decks = deck_range(asked["deck"] or "")
-    counts = players if isinstance(players, range) else range(players, players + 1)
-    varied = "deck" if decks else "players" if isinstance(players, range) else None
-    rows = len(decks or counts)
-    if decks and isinstance(players, range):
-        raise BeggarError("--players and --deck are both ranges: let just one of them vary")
-    if asked["store"] and rows > 1:
-        raise BeggarError(f"a store keeps one simulation: give --{varied} without a range")
+    graphs.check_width(width, plots)
+    tables, varied = comparison.take_comparison(asked)
     if independent and not varied:
-        raise BeggarError("--independent is for a range of --players or --deck: leave it out")
+        raise BeggarError("--independent is for a range, a list or --compare: leave it out")
     with hardware.arguments(asked) as arguments, signals.ctrl_c() as stop:
-        from beggar.cli import distribution_text as text
+        from beggar.cli import comparison_text, distribution_text
         from beggar.jobs.measure.simulate import get_budget, simulate
         from beggar.jobs.measure.sweep import sweep
 
         games = get_budget(asked["games"], asked["seconds"])
-        with progress.bar(None if asked["seconds"] else games * rows) as bar:
+        with progress.bar(None if asked["seconds"] else games * len(tables)) as bar:
             arguments |= {"games": games, "progress": bar, "stop": stop}
             if varied:
-                deck = arguments.pop("deck", None)
-                results = list(sweep(counts, decks or [deck], independent=independent, **arguments))
+                results = list(sweep(tables, independent=independent, **arguments))
             else:
-                results = [even_if_unsaved(simulate, players=counts[0], **arguments)]
-    with graphs.written(results if varied else results[0], plots, csv):
+                [(rules, players)] = tables
+                results = [even_if_unsaved(simulate, rules=rules, players=players, **arguments)]
+    with graphs.written(results if varied else results[0], plots, csv, width=width):
         if varied:
-            text.show_range(results, varied, independent, as_json)
+            comparison_text.show(results, varied, independent, as_json)
         else:
-            render.show(results[0], lambda one: text.describe(one, histogram=not plots), as_json)
-    if len(results) == rows and all(result.games >= games for result in results):
+            render.show(results[0], lambda one: distribution_text.describe(one, not plots), as_json)
+    if len(results) == len(tables) and all(result.games >= games for result in results):
         return 0
     why = "Stopped early." if stop() else "The time is up." if asked["seconds"] else "Ended early."
-    render.note(why + text.how_to_repeat(results[-1], varied))
+    render.note(why + comparison_text.how_to_repeat(results[-1], varied))
     return signals.INTERRUPTED if stop() else 0

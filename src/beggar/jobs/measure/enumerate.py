@@ -38,12 +38,16 @@ def enumerate_deals(
             As for `simulate`.
     """
     rules = get_rules(rules, deck)
-    if (deals := rules.deck.deals) > MAX_DEALS:
-        raise BeggarError(
-            f"the deck {rules.deck} has over 1e{len(str(deals)) - 1} deals, and the limit is 1e15: "
-            "choose a smaller deck, or simulate this one"
-        )
+    check_enumerable(rules.deck)
     quest = measurement(rules, players, backend, job="enumerate", by=by, odds=odds)
     with Runner(quest, workers, client, store, machine, finder) as runner:
         runner.resume(quest, any_seed=True)
-        return measure(runner, deals, math.inf, progress, stop)
+        return measure(runner, rules.deck.deals, math.inf, progress, stop)
+
+
+def check_enumerable(deck: Deck) -> None:
+    if (deals := deck.deals) > MAX_DEALS:
+        raise BeggarError(
+            f"the deck {deck} has over 1e{len(str(deals)) - 1} deals, and the limit is 1e15: "
+            "choose a smaller deck, or simulate this one"
+        )

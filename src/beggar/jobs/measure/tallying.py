@@ -109,6 +109,7 @@ class _Tallying(Job):
         histogram = {int(n): int(tally.histogram[n]) for n in np.flatnonzero(tally.histogram)}
         totals = dict.fromkeys(MEASURES, tally.other_total)
         totals[quest.by] = sum(length * count for length, count in histogram.items())
+        sampled = quest.seed_used is not None
         return Distribution(
             rules=quest.rules,
             players=quest.players,
@@ -125,5 +126,5 @@ class _Tallying(Job):
             cycles=cycles,
             by=quest.by,
             cards=totals["cards"],
-            odds=odds_of(tally.holdings, quest.rules.deck) if quest.odds else None,
+            odds=odds_of(tally.holdings, quest.rules.deck, sampled) if quest.odds else None,
         )

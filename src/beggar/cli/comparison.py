@@ -1,0 +1,56 @@
+"""The options with which `simulate` and `enumerate` set several tables side by side."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import click
+
+from beggar.cli import options
+from beggar.errors import BeggarError
+from beggar.formats.deck_range import deck_range
+from beggar.game.rules import STANDARD, Rules, get_rules
+
+players = click.option(
+    "--players",
+    type=options.Players(),
+    default="2",
+    metavar="N|N-M|N,M",
+    show_default=True,
+    help="2 to 52, or several to compare, as in 2-52 or 2,3,4.",
+)
+compare = click.option(
+    "--compare",
+    metavar="RULES",
+    multiple=True,
+    help="Other rules to set beside the first. It may be repeated.",
+)
+
+
+class Comparison(NamedTuple):
+    tables: list[tuple[Rules, int]]
+    """Each row has its rules, with their deck, and its players."""
+    varied: list[str]
+    """These of ``rules``, ``deck`` and ``players`` are compared. A single result has none."""
+
+
+def take_comparison(asked: dict[str, Any]) -> Comparison:
+    """Take the options that choose the tables out of `asked`. A bad row refuses them all."""
+    first, others, deck, counts = map(asked.pop, ("rules", "compare", "deck", "players"))
+    decks = deck_range(deck or "")
+    names = STANDARD if first is None else first, *others
+    each_rules = [get_rules(name, one) for name in names for one in decks or [deck]]
+    if len(set(each_rules)) < len(each_rules):
+        raise BeggarError("--compare names the same rules and deck twice: give each once")
+    tables = []
+    for rules in each_rules:
+        for count in counts if isinstance(counts, Sequence) else [counts]:
+            rules.deck.hand_sizes(count)  # refuses players whom it cannot seat
+            tables.append((rules, count))
+    is_varied = {
+        "rules": others,
+        "deck": decks or len({rules.deck for rules in each_rules}) > 1,
+        "players": isinstance(counts, Sequence),
+    }
+    if asked["store"] and len(tables) > 1:
+        raise BeggarError("a store keeps one table: give it without a range, a list or --compare")
+    return Comparison(tables, [name for name, varies in is_varied.items() if varies])
