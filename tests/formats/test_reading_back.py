@@ -42,6 +42,8 @@ def test_play(beggar, game, more):
         SEARCH,
         f"search infinite --games 20k --seed 1 --keep 5 {SMALL}",
         f"simulate --games 500 --seed 1 --odds {SMALL}",
+        "simulate --games 100 --seed 1 --deck J=2,-=10",
+        "simulate --games 300 --seed 1 --players 7",
     ],
 )
 def test_lists(beggar, command):

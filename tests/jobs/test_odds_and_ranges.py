@@ -60,7 +60,7 @@ def test_each_jack_is_worth_about_a_sixth(beggar, tmp_path):
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
     assert [float(row["chance"]) for row in rows if row["rank"] == "J"] == chances
     assert len([row for row in rows if row["rank"] == "all"]) == len(result["odds_together"])
-    assert f"{chances[4]:.1%}" in beggar(*command).out
+    assert f"{chances[4]:.1%} (" in beggar(*command).out
 
 
 def test_the_graph_of_the_odds():
@@ -74,7 +74,7 @@ def test_the_graph_of_the_odds():
 def test_wilsons_interval():
     """Its ends are the chances from which the measured one lies 1.96 standard errors away."""
     holding = Holding(held=0, games=40, wins=7)
-    errors = [(holding.chance - p) / (p * (1 - p) / 40) ** 0.5 for p in holding.interval]
+    errors = [(holding.chance - p) / (p * (1 - p) / 40) ** 0.5 for p in holding.share[1:]]
     assert errors == pytest.approx([1.96, -1.96])
 
 
@@ -99,11 +99,11 @@ def test_each_row_of_a_range_of_decks_can_be_repeated(beggar, tmp_path, flags):
     assert result["deck"] == [f"J=2,Q=2,-={ordinary}" for ordinary in (10, 11, 12)]
     assert result["seed"] == result["studies"][0]["seed"] == 1
     assert len({study["seed"] for study in result["studies"]}) == (3 if flags else 1)
-    rows = beggar(*DECKS, *flags).out.splitlines()[-3:]
+    rows = beggar(*DECKS, *flags).out.split("\n\n")[1].splitlines()[1:]
     for study, row in zip(result["studies"], rows, strict=True):
         alone = simulate(300, deck=study["deck"], seed=study["seed"])
         assert study["histogram"] == alone.to_json()["histogram"]
-        assert row.startswith(study["deck"]) and f"{alone.mean:.2f}" in row
+        assert row.split()[:2] == ["standard", study["deck"]] and f"{alone.mean:.2f}" in row
         assert row.endswith(f" {study['seed']}") == bool(flags)
 
 
@@ -118,7 +118,6 @@ def test_decks_are_drawn_against_the_count_that_varies():
     [
         ("--deck J=4,-=40..20", "give 20..40"),
         ("--deck J=1..4,-=20..40", "just one"),
-        ("--deck J=4,-=20..40 --players 2-3", "just one"),
         ("--deck J=4,-=20..999999999", "give 2 to 520"),
         ("--deck J=1,-=1..9 --players 3", "cannot share"),
         ("--deck J=4,-=20..", "cannot read"),

@@ -70,7 +70,7 @@ def test_a_game_shows_its_result_and_players():
     game = library.play(library.shuffled(1, 0, players=52))
     keys = [text.get_text() for text in plot.game_figure(game).axes[0].get_legend().get_texts()]
     assert f"Player {game.winner}" in keys
-    assert keys[6:] == ["46 others"]
+    assert keys[8:] == ["44 others"]
 
 
 def test_a_line_stays_level_while_its_player_waits():
@@ -215,7 +215,9 @@ def test_the_summary_has_the_tail_and_a_histogram_unless_there_is_a_graph(beggar
     assert result["record_odds"]["record"] == 8344
     assert str(RecordOdds(**result["record_odds"])) in text
     bars = text.split("\n\n")[1].splitlines()[1:]
-    assert sum(float(bar.split()[1][:-1]) for bar in bars) == pytest.approx(100, abs=0.7)
+    assert sum(float(bar.partition("%")[0].split()[-1]) for bar in bars) == pytest.approx(
+        100, abs=0.7
+    )
     assert len(bars) <= 14 and max(map(len, bars)) <= 80 and "█" in text
     assert "█" not in beggar(*SIMULATE, "--plot", "a.png").out
 
@@ -230,7 +232,9 @@ def test_a_range_is_the_single_runs_with_one_seed(beggar):
             alone["mean"],
             alone["longest"]["cards"],
         )
-    assert f"{alone['mean']:.2f}" in beggar(*COMMANDS["range"]).out.splitlines()[-1]
+    assert (
+        f"{alone['mean']:.2f}" in beggar(*COMMANDS["range"]).out.split("\n\n")[1].splitlines()[-1]
+    )
     fresh = beggar("simulate", "--games", 1, "--players", "2-3", "--json").json
     assert {study["seed"] for study in fresh["studies"]} == {fresh["seed"]}
 

@@ -69,7 +69,7 @@ def _shares(result: Distribution) -> dict[str, object]:
 def _joined(
     titles: list[str], names: Sequence[Sequence[object]], cells: list[dict[str, object]]
 ) -> str:
-    columns = list(max(cells, key=len))
+    columns = list(dict.fromkeys(title for row in cells for title in row))
     rows = [[*name, *map(row.get, columns)] for name, row in zip(names, cells, strict=True)]
     return render.table(titles + columns, rows)
 

@@ -120,7 +120,7 @@ def _histogram(result: Distribution) -> str:
     width = bin_width(end - min(result.histogram) + 1, _BINS)
     rows: dict[str, int] = {}
     for start, games in binned(result, width).items():
-        label = f"{start:,}" if width == 1 else f"{start:,}-{start + width - 1:,}"
+        label = f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}"
         if start > end:
             label = f"{(end // width + 1) * width:,}+"
         rows[label] = rows.get(label, 0) + games

@@ -106,7 +106,8 @@ def _short_names(names: Sequence[str]) -> list[str]:
     def short(name: str) -> str:
         if len(name) <= _SHORT_NAME:
             return name
-        shared = max(len(commonprefix([name, other])) for other in {"", *names} - {name})
+        others = {"", *names} - {name}
+        shared = max(len(commonprefix([name, other])) for other in others)  # noqa: RUF071
         if shared < _SHORT_NAME - 1:
             return f"{name[: _SHORT_NAME - 1]}…"
         return f"{name[:4]}…{name[: shared + 4][-4:]}"

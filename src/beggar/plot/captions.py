@@ -36,7 +36,7 @@ def deals_played(result: Distribution) -> str:
 
 
 def shared_and_own(facts: Sequence[dict[str, str]]) -> tuple[list[str], list[str]]:
-    """Give the facts that hold for all, which a caption may state, and a label of each one's own."""
+    """Give the facts that hold for all, which a caption may state, and a label for each."""
     same = [key for key in facts[0] if len({each[key] for each in facts}) == 1]
     labels = [", ".join(v for key, v in each.items() if v and key not in same) for each in facts]
     return [facts[0][key] for key in same if facts[0][key]], labels

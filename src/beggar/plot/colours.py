@@ -1,6 +1,7 @@
 """The colours of the graphs."""
 
 from itertools import cycle, islice
+from typing import Any
 
 from matplotlib import rcParams
 
@@ -16,7 +17,7 @@ def series_colours(count: int) -> list[str]:
     return list(islice(cycle(colours), count))
 
 
-def series_styles(count: int) -> list[dict[str, str]]:
+def series_styles(count: int) -> list[dict[str, Any]]:
     """Give each line a colour and a dash, so that lines stay apart in black and white too."""
     dashes = ("-", "--", ":", "-.", "-")  # of five, so that a pair is slow to come round again
     pairs = zip(series_colours(count), cycle(dashes))

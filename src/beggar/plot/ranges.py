@@ -1,7 +1,7 @@
 """How game length changes with the number of players, or with the deck."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -117,11 +117,11 @@ def _range_figure(points: Sequence[_Point], counts: str, axis: str, ax: Panels) 
 
 
 def _draw(
-    panel: Axes, line: Sequence[_Point], measure: str, label: str, style: dict[str, str]
+    panel: Axes, line: Sequence[_Point], measure: str, label: str, style: dict[str, Any]
 ) -> None:
     places = [point.place for point in line]
     lengths = np.array([_MEASURES[measure](point.result) for point in line], float)
-    panel.plot(places, lengths, marker=".", label=label, **style)  # type: ignore[arg-type]
+    panel.plot(places, lengths, marker=".", label=label, **style)
     if measure == "Mean":
         reach = Z_95 * np.array([point.result.standard_error or 0 for point in line])
         panel.vlines(places, lengths - reach, lengths + reach, color=style["color"])

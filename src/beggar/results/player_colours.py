@@ -20,9 +20,9 @@ def last_players(game: Game) -> list[int]:
         if event.kind == "out" and len(seats) > len(PLAYER_COLOURS):
             seats.remove(event.seat)
 
-    for _ in islice(tricks_from(Position(game.deal.hands), game.rules, watch), game.tricks):
-        if len(seats) <= len(PLAYER_COLOURS):
-            break
+    tricks = islice(tricks_from(Position(game.deal.hands), game.rules, watch), game.tricks)
+    while len(seats) > len(PLAYER_COLOURS) and next(tricks, None):
+        pass
     return seats[: len(PLAYER_COLOURS)]
 
 

@@ -30,7 +30,7 @@ class Columns(NamedTuple):
 
 def range_row(result: Distribution) -> dict[str, object]:
     """Give a distribution as one row of a comparison."""
-    row = {
+    row: dict[str, object] = {
         "players": result.players,
         "games": result.games,
         "loops": result.loops,
@@ -104,7 +104,7 @@ def _table(result: Any) -> Columns:
 
 def _compared(results: Sequence[Distribution]) -> Columns:
     rows = list(map(range_row, results))
-    header = list(max(rows, key=len))  # The largest table has a column for every seat.
+    header = list(dict.fromkeys(title for row in rows for title in row))
     return Columns(header, [list(map(row.get, header)) for row in rows])
 
 

@@ -44,7 +44,7 @@ class Table {
   moment = 0;
   hands = dealt.map((hand) => [...hand]);
   pile = [];
-  out = new Set();
+  out = new Set([...dealt.keys()].filter((seat) => !dealt[seat].length));
   cardsPlayed = 0;
   tricksTaken = 0;
 
