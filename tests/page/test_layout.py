@@ -36,6 +36,26 @@ def test_every_seat_count_and_control_is_in_sight(show, players, screen):
         assert page.evaluate(HIDDEN, f"{CONTROLS}, {parts}") == []
 
 
+def test_no_tag_touches_a_count_while_a_crowd_plays(show):
+    page = opened(show, shuffled_game(52), "phone")
+    touching, most = page.evaluate("""() => {
+      const all = (selector) => [...document.querySelectorAll(selector)];
+      let [touching, most] = [0, 0];
+      while (all("[data-seating=crowd]").length) {
+        const counts = all(".seat:not(.out) .count").map((count) => count.getBoundingClientRect());
+        for (const tag of all(".on-turn .state, .owed .state")) {
+          const a = tag.getBoundingClientRect();
+          touching += counts.some((b) =>
+            a.left < b.right - 0.5 && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
+          most = Math.max(most, tag.parentElement.querySelector(".count").textContent);
+        }
+        all("[data-action=card-on]")[0].click();
+      }
+      return [touching, most];
+    }""")
+    assert touching == 0 and most >= 10
+
+
 def test_a_table_too_full_for_the_screen_follows_the_player_on_turn(show):
     page = opened(show, shuffled_game(52), "small")
     press(page, "Hands up")

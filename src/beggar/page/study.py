@@ -1,6 +1,7 @@
 """The index of a study's folder."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from beggar.formats.table import Table
 from beggar.page.index import Graph, Heading, Link, Part, index_page
@@ -24,14 +25,15 @@ GRAPHS = {
 }
 
 
+def _titled(table: Table) -> Table:
+    """A column without a title has Kingplayer's figure for the one before it."""
+    pairs = pairwise(["", *table.header])
+    return table._replace(header=[title or f"Its {before.lower()}" for before, title in pairs])
+
+
 def study_page(summary: Sequence[str | Table], files: Collection[str]) -> str:
     """Give the page of a study's summary, with the replays and graphs that it got to write."""
-    parts: list[Part] = [
-        part._replace(header=[title or "Kingplayer" for title in part.header])
-        if isinstance(part, Table)
-        else part
-        for part in summary
-    ]
+    parts: list[Part] = [_titled(part) if isinstance(part, Table) else part for part in summary]
     games = [
         (Link(title, f"{name}.html"), Link("Text", f"{name}.txt"), Link("JSON", f"{name}.json"))
         for name, title in GAMES.items()
