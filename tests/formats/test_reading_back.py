@@ -44,6 +44,8 @@ def test_play(beggar, game, more):
         f"simulate --games 500 --seed 1 --odds {SMALL}",
         "simulate --games 100 --seed 1 --deck J=2,-=10",
         "simulate --games 300 --seed 1 --players 7",
+        "simulate --games 300 --seed 1 --players 12",
+        "enumerate --deck J=3,-=9 --players 12",
     ],
 )
 def test_lists(beggar, command):

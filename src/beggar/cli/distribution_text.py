@@ -10,6 +10,8 @@ from beggar.results.odds import ALL
 
 _BINS, _BAR = 12, 48
 _SEATS_IN_A_LINE = 3
+_MOST_SEATS_LAST = 9
+"""The wins of more seats would push the figures off the screen, so they come earlier."""
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 
 
@@ -20,6 +22,8 @@ def describe(result: Distribution, histogram: bool = False) -> str:
         parts.append(odds_table(result))
     elif histogram and result.histogram:
         parts.append(_histogram(result))
+    if result.games and result.players > _MOST_SEATS_LAST:
+        parts.append(f"Wins by seat, {_wins(result)}")
     facts = _facts(result) | _shares(result) | _lengths(result) | _tail(result)
     return render.around(facts, parts)
 
@@ -40,12 +44,16 @@ def _facts(result: Distribution) -> dict[str, str | None]:
 def _shares(result: Distribution) -> dict[str, str | None]:
     if not result.games:
         return {"Loops": "0"}
-    wins = [f"{seat}: {share}" for seat, share in enumerate(result.win_shares, 1)]
-    lines = [wins[at : at + _SEATS_IN_A_LINE] for at in range(0, len(wins), _SEATS_IN_A_LINE)]
     return {
         "Loops": f"{result.loops:,} or {result.loop_share} of all games",
-        "Wins by seat": "\n".join([of_all_games(result), *map("  ".join, lines)]),
+        "Wins by seat": _wins(result) if result.players <= _MOST_SEATS_LAST else None,
     }
+
+
+def _wins(result: Distribution) -> str:
+    wins = [f"{seat}: {share}" for seat, share in enumerate(result.win_shares, 1)]
+    lines = [wins[at : at + _SEATS_IN_A_LINE] for at in range(0, len(wins), _SEATS_IN_A_LINE)]
+    return "\n".join([of_all_games(result), *map("  ".join, lines)])
 
 
 def _lengths(result: Distribution) -> dict[str, str | None]:
