@@ -83,6 +83,8 @@ def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
         (f"{DEAL} lasts over 9000 cards", "over 9000"),
         (f"{DEAL} {GAME.cards} cards; winner: Ann", "winner: ann"),
         (f"game = run('{DEAL}')\nassert game.size == 77", "77"),
+        (f"{DEAL} c777", "c777"),
+        (f'{{"deal": "{DEAL}", "cards": [77]}}', "cards"),
         (f"score: 77\n{DEAL}", "77"),
         (f"Deal    {DEAL}\nScore   77 cards", "77"),
         (f"{DEAL}\n\nIt came to 77 in all", "77"),
@@ -150,7 +152,9 @@ def test_a_header_is_known_by_its_shape(gap):
     assert (ok, result["read_as"]["taken"]) == (True, {"nr": None, "Blatt": "deal", "Dauer": None})
 
 
-@pytest.mark.parametrize("title", ["Our finds", "Deals found", "Our finds,", "deal,cards\nHello, world"])
+@pytest.mark.parametrize(
+    "title", ["Our finds", "Deals found", "Our finds,", "deal,cards\nHello, world"]
+)
 def test_a_title_or_a_note_is_no_header(title):
     assert not checked(f"{title}\n{DEAL}{',' if ',' in title else ' '}9999")[0]
 

@@ -18,7 +18,7 @@ _RULES = rf"((?:{'|'.join(PRESETS)})(?:,\w+=[\w-]+)*)"
 _NOT_A_UNIT = rf"(?! ?{_COUNT}(?!{_IS}[0-9]))"
 """A number belongs to the count that follows it, unless that has a number of its own."""
 _NAMES = "seed|command|by|name|author|finder|source|strategy|version|release|date|year|id|index"
-_PLACES = r"seed|line|row|page|deal|game|rank|number|no\.|year|id|index|version|release|beggar"
+_PLACES = r"seed|line|row|page|deal|game|rank|no\.|year|id|index|version|release|beggar"
 _UNITS = r"games?|deals?|cycles?|more|tried|seconds?|minutes?|hours?|days?|m?s|threads?|workers?"
 _NO_COUNTS = (
     rf"""\b(?:{_NAMES})(?:=|": *)(?:"[^"]*"|[^\s,;]*)""",
@@ -48,7 +48,7 @@ _PIECES = {
 }
 """Where several fit at one place, the first is taken. A piece's groups hold its label and value."""
 _PIECE = re.compile("|".join(f"(?P<{kind}>{piece})" for kind, piece in _PIECES.items()))
-_HAS_NUMBER = re.compile(r"(?<!\w)[0-9]")
+_HAS_NUMBER = re.compile(r"(?<!\w)[0-9]|[0-9]{3}")
 _PLAIN = re.compile(r"(?:,[0-9]+)+|(?: +[0-9]+)+")
 _CELL = re.compile(r"\+?[0-9][0-9,.'\u2019_ ]*(?:e\+?[0-9]+)?")
 

@@ -24,16 +24,14 @@ class Fact(NamedTuple):
 
     @property
     def is_deal(self) -> bool:
-        return bool(DEAL.fullmatch(self.title) or HAND.fullmatch(self.title)) and is_deal(
-            self.value
-        )
+        is_titled = DEAL.fullmatch(self.title) or HAND.fullmatch(self.title)
+        return bool(is_titled) and is_deal(self.value)
 
     @property
     def is_known(self) -> bool:
-        """Tell whether its title names a part of a claim, and its value is no cards."""
-        return bool(field_of(self.title)) and not (
-            field_of(self.title) == "tricks" and find_deal(self.value)
-        )
+        """Tell whether its title names a part of a claim. `Hands` may be tricks, or else cards."""
+        field = field_of(self.title)
+        return bool(field) and not (field == "tricks" and find_deal(self.value))
 
 
 def take_facts(text: str, reading: Reading) -> list[Fact]:
@@ -52,9 +50,8 @@ def game_of(facts: list[Fact], reading: Reading) -> tuple[Row, list[tuple[int, s
         facts = facts + result
     said: list[tuple[str, str]] = []
     unread: list[str] = []
-    for title, lines in groupby(
-        (f for f in facts if f.is_known and not f.is_deal), attrgetter("title")
-    ):
+    known = [fact for fact in facts if fact.is_known and not fact.is_deal]
+    for title, lines in groupby(known, attrgetter("title")):
         words = read_words(f"{title}: {' '.join(line.value for line in lines)}")
         said, unread = said + words.said, unread + words.unread + words.bare
     claim = reading.claim(said)
@@ -93,9 +90,8 @@ def _block(line: int, text: str, reading: Reading, column: int) -> list[Fact]:
 
 
 def _is_next_hand(fact: Fact, facts: list[Fact]) -> bool:
-    return bool(HAND.fullmatch(fact.title)) and all(
-        f.is_deal and f.title != fact.title for f in facts
-    )
+    follows_hands = all(each.is_deal and each.title != fact.title for each in facts)
+    return follows_hands and bool(HAND.fullmatch(fact.title))
 
 
 def _fact(line: int, text: str, column: int, above: str) -> Fact | None:

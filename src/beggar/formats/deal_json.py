@@ -156,17 +156,13 @@ def _flat(data: Any) -> dict[str, Any]:
         elif value is not None:
             facts[name] = value
     # An object that holds one deal further in is about that deal, if it has a count of its own.
-    inner = [
-        name
-        for name, value in facts.items()
-        if isinstance(value, dict) and _names_deal(_flat(value))
-    ]
-    if len(inner) == 1 and "deal" not in facts and any(field_of(name) in CHECKED for name in facts):
-        deal = _flat(facts.pop(inner[0]))
-        facts = {
-            f"../{name}" if name in deal else name: value for name, value in facts.items()
-        } | deal
-    return facts
+    if "deal" in facts or not any(field_of(name) in CHECKED for name in facts):
+        return facts
+    inner = {name: keys for name, value in facts.items() if _names_deal(keys := _flat(value))}
+    if len(inner) != 1:
+        return facts
+    [(key, deal)] = inner.items()
+    return {"../" * (name in deal) + name: facts[name] for name in facts if name != key} | deal
 
 
 def _cards(card: Any) -> str:

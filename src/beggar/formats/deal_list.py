@@ -18,7 +18,7 @@ from beggar.formats.notation import MAX_TEXT
 from beggar.formats.reading import BLANK, Reading, Row, leader_first
 
 _JSON = r"""[\s\[]*(?:\{\s*(?:["'\u2018\u201c}]|$)|\[\s*(?:".*[]",]\s*)?$)"""
-_COMMENT = r'\s*"?(?:#(?![0-9]|n/a)|//)'
+_COMMENT = r'\s*"?#(?![0-9]|n/a)'
 _ABOUT_A_LINE = r"(?i: *lines? [0-9][0-9,]*(?:: '.*'$|(?!.*[-JQKAX]/[-JQKAX])))"
 _KIND = re.compile(
     rf"(?P<blank>[{BLANK}]*$)|(?P<json>{_JSON})|(?P<comment>{_COMMENT})|(?P<remark>{_ABOUT_A_LINE})"
@@ -159,10 +159,9 @@ def _with_claims_around(items: Iterator[Item], reading: Reading) -> Iterator[Row
             above, others = _given(above, between, rules_too=not item)
             item, others = _given(item, others)
             last = above or last
+            is_wanted = last and not last.claim.is_made
             for line in others:
-                goes_with = ((above or item) and not line.is_apart) or (
-                    last and not last.claim.is_made
-                )
+                goes_with = is_wanted or ((above or item) and not line.is_apart)
                 if line.unchecked or line.claim.is_made or (line.claim.unread and goes_with):
                     yield line._replace(unchecked=True)
                 elif not line.claim.rules:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import tee
 from typing import Any, NamedTuple
 
-from beggar.formats.claims import Claim, claim_of, field_of
+from beggar.formats.claims import COUNTS, Claim, claim_of, field_of
 from beggar.formats.deal_json import Written
 from beggar.formats.notation import UVA_DECK, Entry, led_by, read_written
 from beggar.game.deal import Deal
@@ -68,7 +68,8 @@ class Reading:
     def claim(self, facts: Collection[tuple[str, object]]) -> Claim:
         for name, fact in facts:
             self.account(name, None if isinstance(fact, list | dict) else field_of(name))
-        return claim_of(facts)
+        nested = [name for name, fact in facts if name in COUNTS and isinstance(fact, list | dict)]
+        return claim_of(facts)._replace(unread=tuple(nested)) if nested else claim_of(facts)
 
     def follow(self, claim: Claim) -> None:
         """Take the rules that a line names for the deals below it."""

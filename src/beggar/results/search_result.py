@@ -81,7 +81,8 @@ class SearchResult(Run):
     @property
     def proven(self) -> bool:
         """Tell whether `best` is as short as a game can be."""
-        return bool(self.bests) and is_proven(self.quest, self.bests[-1].length, self.own_bound)
+        best = self.best and length_of(self.best, self.quest.by)
+        return is_proven(self.quest, best, self.own_bound)
 
     @property
     def record(self) -> int | None:
