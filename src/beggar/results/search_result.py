@@ -81,7 +81,7 @@ class SearchResult(Run):
     @property
     def proven(self) -> bool:
         """Tell whether `best` is as short as a game can be."""
-        best = self.best and length_of(self.best, self.quest.by)
+        best = length_of(self.best, self.quest.by) if self.best else None
         return is_proven(self.quest, best, self.own_bound)
 
     @property
