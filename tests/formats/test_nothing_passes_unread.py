@@ -83,6 +83,8 @@ def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
         (f"{DEAL} lasts over 9000 cards", "over 9000"),
         (f"{DEAL} {GAME.cards} cards; winner: Ann", "winner: ann"),
         (f"game = run('{DEAL}')\nassert game.size == 77", "77"),
+        (f"{DEAL} c777", "c777"),
+        (f'{{"deal": "{DEAL}", "cards": [77]}}', "cards"),
         (f"score: 77\n{DEAL}", "77"),
         (f"Deal    {DEAL}\nScore   77 cards", "77"),
         (f"{DEAL}\n\nIt came to 77 in all", "77"),
