@@ -251,7 +251,10 @@ def test_what_a_deal_lacks():
     assert deck_mismatch(RECORD, FULL_DECK) is None
     assert deck_mismatch(Deal((A.replace("J", "K", 1), B)), FULL_DECK) == "1 J missing, 1 K extra"
     twice = parse_deal(NOTATIONS["rank and suit"].replace("QH", "QS"))
-    assert deck_mismatch(twice, FULL_DECK) == "the Queen of spades 2 times"
+    assert (
+        deck_mismatch(twice, FULL_DECK)
+        == "the Queen of spades 2 times; it lacks the Queen of hearts"
+    )
 
 
 @settings(max_examples=200)

@@ -150,7 +150,9 @@ def test_a_header_is_known_by_its_shape(gap):
     assert (ok, result["read_as"]["taken"]) == (True, {"nr": None, "Blatt": "deal", "Dauer": None})
 
 
-@pytest.mark.parametrize("title", ["Our finds", "Deals found", "Our finds,", "deal,cards\nHello, world"])
+@pytest.mark.parametrize(
+    "title", ["Our finds", "Deals found", "Our finds,", "deal,cards\nHello, world"]
+)
 def test_a_title_or_a_note_is_no_header(title):
     assert not checked(f"{title}\n{DEAL}{',' if ',' in title else ' '}9999")[0]
 

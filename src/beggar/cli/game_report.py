@@ -63,6 +63,7 @@ class Report:
             "Deck": "" if rules.deck == get_rules(str(rules)).deck else str(rules.deck),
             "Seed": "" if self.seed is None else str(self.seed),
             "Names": ", ".join(self.names),
+            "Leader": f"player {self.game.leader}" if self.game.chosen_leader else "",
         }
 
     def _details(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from beggar.errors import BeggarError, quoted
@@ -60,24 +61,32 @@ def looks_like_a_name(text: str) -> bool:
     return bool(_PATH.match(text))
 
 
-def only_entry(lines: list[str], players: int | None, dealt: str, deck: Deck) -> Entry | None:
+def only_entry(
+    lines: list[str], players: int | None, dealt: str, deck: Deck, likely_players: int | None = None
+) -> Entry | None:
     """Read a file that is a bare deal or a list of one. Give None if it holds several."""
     from beggar.formats.deal_list import read_list  # slow to load
     from beggar.formats.reading import Reading, Row
 
     text = whole(lines)
+    parse = partial(parse_entry, players=players, dealt=dealt, deck=deck)
+    with suppress(BeggarError):
+        entry = parse(text, likely_players=likely_players)
+        # A hand on each line, and not a deal on each.
+        if entry.deal.players == likely_players and len(entry.deal.cards) < 2 * deck.size:
+            return entry
     rows: list[Row] = []
     with suppress(BeggarError):
         items = read_list(Reading(text.split("\n"), players, dealt, deck))
         rows = list(islice((item for item in items if isinstance(item, Row)), 2))
     if not rows:
-        return parse_entry(text, players=players, dealt=dealt, deck=deck)
+        return parse(text, likely_players=likely_players)
     with suppress(BeggarError):
-        entry = parse_entry(text, players=players, dealt=dealt, deck=deck)
+        entry = parse(text)
         if entry.facts or any(Deal.of(row.deal).deck != deck for row in rows):
             return entry
     if rows[1:]:
         return None
     (row,) = rows
-    facts = {"rules": row.claim.rules, "deck": row.claim.deck}
-    return Entry(row.entry.deal if row.entry else Deal.of(row.deal), row.dealt, facts)
+    facts = {"rules": row.claim.rules, "deck": row.claim.deck, "leader": row.claim.leader}
+    return (row.entry or Entry(Deal.of(row.deal), row.dealt, {}))._replace(facts=facts)

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from beggar.formats.claims import field_of
+
 SIGN = r"[-JQKAXC./\u2010-\u2015\u2212\u2026]"
 _SUIT = r"(?:[SHDC♠-♧\u2764]\ufe0f?)?"
 CARD = rf"(?:\w+ of \w+|jack|queen|king|ace|joker|{_SUIT}(?:10|[-0-9TJQKAX]){_SUIT})"
@@ -12,17 +14,32 @@ RULER = re.compile(r"[-=_+*|:.`\s\u2013\u2014]*")
 _GAPS = r"""\s,;:="'`|*<>(){}\[\]\u2018\u2019\u201c\u201d"""
 _LISTED = rf"{CARD}(?![^{_GAPS}/]| ?:|=| (?:card|trick|turn|play|move|round|hand)s?\b)"
 _FIRST_GAP = r"""(?=(?P<gap>[ ,;\t]+|["'][ ,]+["']))"""
-_SAME_GAP = r"(?:(?P=gap)| *[/|] *)"  # so that the counts after a list of cards are left out
-_LIST = rf"(?:{_LISTED} */ *)*{_LISTED}{_FIRST_GAP}(?:{_SAME_GAP}{_LISTED})+(?! {_LISTED})"
+_SAME_GAP = (
+    r"(?:(?P=gap)| *(?:\||/[ /]*+) *)"  # so that the counts after a list of cards are left out
+)
+_LIST = rf"(?:{_LISTED} */[ /]*+)*{_LISTED}{_FIRST_GAP}(?:{_SAME_GAP}{_LISTED})+(?! {_LISTED})"
 _WORD = re.compile(rf"(?i)(?:{LABEL}\s*)?(?P<word>(?P<list>{_LIST})|[^{_GAPS}]+(?: +/ *{SIGN}+)*)")
-_MANY_DIGITS = r"(?=.*00)(?:[-/]?[0-9]){16,}-?|(?=.*--.*--)(?=.*[1-5])[-1-5/]{16,}"
+_MANY_DIGITS = r"(?=.*00)(?:(?:-|/*+)[0-9]){16,}(?:-|/*)|(?=.*--.*--)(?=.*[1-5])[-1-5/]{16,}"
 _BARRED = re.compile(
     rf"(?<![^\s,;])(?:{SIGN}+(?:\|{SIGN}+)+|(?P<hand>[0-5]{{16,}})\|[0-5]+)(?![^\s,;])"
 )
 _MANY_RANKS = r"(?i:(?=.*[JQK])[0-9TJQKAXSHDC♠-♧/]{20,})"
-_FEW_DIGITS = r"(?!20..-)[0-5]{2,}(?:[-/][0-5]{2,})+|[0-5]{12,}"  # not a span of years
+_FEW_DIGITS = r"(?!20..-)[0-5]{2,}(?:(?:-|/+)[0-5]{2,})+|[0-5]{12,}"  # not a span of years
 _FEW_RANKS = rf"(?=.*[JQKAX])(?=.*[\s,;/])(?:{CARD}[\s,;\"'/]*)++"
 _FEW = re.compile(rf"(?i){_FEW_DIGITS}|{_FEW_RANKS}|(?=.*[-./\u2013\u2014]){SIGN}{{2,}}")
+
+_NAME_WORD = r"""[^\W\d_][^\s:=,;/|"`*<>(){}\[\]]{0,40}+"""
+_SPELT_CARD = (
+    rf"(?:(?:{CARD})++|[-.JQKAXC?0-9]++|of|knave|knight|two|three|four|five|six|seven|eight|nine"
+    r"|ten|(?:spade|heart|diamond|club|coin|cup|sword|baton)s?)(?!\S)"
+)
+_NAME_LABEL = re.compile(
+    rf"""(?im)(?<![^\s,;/|("'`])(?P<name>(?:^(?=jack ){_NAME_WORD} )?"""
+    rf"(?:(?!{_SPELT_CARD}){_NAME_WORD} ){{0,3}}(?P<last>{_NAME_WORD})) ?:"
+)
+"""A name ends in any word. The words before that belong to it unless they are cards."""
+_NO_NAME = re.compile(r"(?i)(?:hand|player|p)?_?(?:[0-9]+|[a-z])|deal|seed|year|date|https?")
+_NAMED_CARDS = re.compile(rf"(?i)(?:{CARD}(?![^\W\d_JQKAXTSHDC])|{SIGN}|[\s,;|'\"\[\]()01])*+")
 
 
 class Cut(NamedTuple):
@@ -52,7 +69,43 @@ def find_deal(line: str, size: int = 0) -> Cut | None:
     labelled = any(word["seat"] for word in rest if word is not first)
     start, end = first.start(0 if labelled else "word"), [first, *rest][-1].end()
     end -= line[end - 1] == "." and "-" in line[start:end]  # a full stop
+    start, end = _with_all_seats(line, start, end)
     return Cut(line[:start], line[start:end], line[end:], None if labelled else first["seat"])
+
+
+def _with_all_seats(line: str, start: int, end: int) -> tuple[int, int]:
+    """Widen a deal to the name of its first hand, and to the empty hands at either end."""
+    if "/" in line[start:end]:
+        before, after = line[:start].rstrip(" /"), line[end:].lstrip(" /")
+        if "/" in line[len(before) : start] and not before:
+            start = line.index("/")
+        if "/" in line[end:] and not after:
+            end = line.rindex("/") + 1
+    labels = name_labels(line) if ":" in line[start:end] else []
+    if any(start < label.start() < end for label in labels):
+        for label in reversed(labels):
+            if label.end() <= start and not line[label.end() : start].strip(" ,;/|"):
+                start = label.start()
+        for label in labels:
+            if label.start() >= end and not line[end : label.start()].strip(" ,;/|"):
+                end = label.end()
+    return start, end
+
+
+def name_labels(text: str) -> list[re.Match[str]]:
+    """Find the labels such as ``Mum:`` that are no seat, and no title such as ``cards:``."""
+    labels = _NAME_LABEL.finditer(text) if ":" in text else ()
+    return [m for m in labels if not (_NO_NAME.fullmatch(m["last"]) or field_of(m["last"]))]
+
+
+def is_named_hands(line: str) -> bool:
+    """Tell whether a line holds nothing but names, each with its cards or with none."""
+    labels = name_labels(line)
+    if not labels or line[: labels[0].start()].strip():
+        return False
+    ends = [*(label.start() for label in labels[1:]), len(line)]
+    hands = (line[label.end() : end] for label, end in zip(labels, ends, strict=True))
+    return all(map(_NAMED_CARDS.fullmatch, hands))
 
 
 def _is_cards(word: re.Match[str]) -> bool:

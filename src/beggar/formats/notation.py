@@ -12,6 +12,8 @@ from beggar.formats.cards import Card, abbreviate, reader
 from beggar.formats.claims import claim_of, field_of
 from beggar.formats.deal_json import Written, load, unpack, whole
 from beggar.formats.deal_scan import LABEL
+from beggar.formats.pack import lacking
+from beggar.formats.players import named_hands
 from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK, ORDINARY, RANKS, Deck
 
@@ -19,6 +21,7 @@ DEALT = ("halves", "first-on-top", "last-on-top")
 """A flat list is dealt in one of these ways: a stretch to each player, or one card each in turn."""
 
 MAX_TEXT = 2**16
+_MOST_MISSING_NAMED = 13
 
 _LONG_DASHES = "\u2013\u2014\u2015"
 _ELLIPSIS = "\u2026"
@@ -41,12 +44,22 @@ class Entry(NamedTuple):
     """This says how the cards were dealt, or is None if the text gave the hands."""
     facts: Mapping[str, Any]
     """These are unchecked facts such as ``rules`` or ``cards``."""
+    names: tuple[str, ...] = ()
+    """The hands were labelled with these players' names."""
 
 
 def parse_entry(
-    text: str, *, players: int | None = None, dealt: str = "halves", deck: Deck = FULL_DECK
+    text: str,
+    *,
+    players: int | None = None,
+    dealt: str = "halves",
+    deck: Deck = FULL_DECK,
+    likely_players: int | None = None,
 ) -> Entry:
-    """Read one deal. `dealt` applies to a flat list, and `deck` settles long dashes."""
+    """Read one deal. `dealt` applies to a flat list, and `deck` settles long dashes.
+
+    Unlike `players`, `likely_players` gives way to whatever the text says.
+    """
     if dealt not in DEALT:
         raise BeggarError(f"cards cannot be dealt {quoted(dealt)}: choose {', '.join(DEALT)}")
     if not isinstance(text, str):
@@ -54,51 +67,59 @@ def parse_entry(
     text = text.lstrip("\ufeff")
     is_json = re.match(r"[\s\[]*\{", text)  # lists without an object are read as plain text
     written = unpack(load(whole([text]))) if is_json else Written(text, {})
-    return read_written(written, players, dealt, deck)
+    return read_written(written, players, dealt, deck, likely_players)
 
 
-def read_written(written: Written, players: int | None, dealt: str, deck: Deck) -> Entry:
+def read_written(
+    written: Written, players: int | None, dealt: str, deck: Deck, likely_players: int | None = None
+) -> Entry:
     """Read the text of a deal in each way that its long dashes allow."""
     if len(written.text) > MAX_TEXT:
         raise BeggarError(f"the text is over {MAX_TEXT:,} characters long: give one deal")
-    text, facts, dealt = _tidy(written.text), written.facts, written.dealt or dealt
+    names, text = _with_seats_for_names(written.text)
+    text, facts, dealt = tidy(text), written.facts, written.dealt or dealt
     table = claim_of(fact for fact in facts.items() if field_of(fact[0]) in ("players", "leader"))
     players = table.players if players is None else players
     italian = deck == CAMICIA.deck or str(facts.get("rules")).startswith(CAMICIA.name)
     ways = [text.replace(_ELLIPSIS, "...")]
     for dash in set(text) & set(_LONG_DASHES):
         ways = [way.replace(dash, "-" * width) for way in ways for width in (1, 2, 3)]
-    found = {_read(way, players, dealt, digits=written.digits, italian=italian) for way in ways}
+    notation = {"digits": written.digits, "italian": italian}
+    found = {_read(way, players, likely_players, dealt, **notation) for way in ways}
     if len(found) > 1 or _ELLIPSIS in text:
         found = {(deal, how) for deal, how in found if deal.deck == deck}
     if len(found) != 1:
         raise BeggarError("a long dash or ellipsis may be 1, 2 or 3 cards: type a - for each")
     deal, how = found.pop()
-    return Entry(led_by(deal, table.leader), how, facts)
+    first = (table.leader or 1) - 1
+    return Entry(deal.led_by(table.leader), how, facts, names[first:] + names[:first])
 
 
-def led_by(deal: Deal, leader: int | None) -> Deal:
-    """Turn the table so that the leader is player 1."""
-    if leader is None:
-        return deal
-    if not 1 <= leader <= deal.players:
-        raise BeggarError(f"there is no player {leader} to lead: give 1 to {deal.players}")
-    first, names = leader - 1, deal.names
-    return Deal(deal.hands[first:] + deal.hands[:first], names and names[first:] + names[:first])
+def _with_seats_for_names(text: str) -> tuple[tuple[str, ...], str]:
+    """Take out the names that label the hands, before they are mistaken for cards."""
+    hands = named_hands(_without_remarks(text))
+    if not hands or re.search(LABEL, " ".join(hands.values()), re.IGNORECASE):
+        return (), text
+    return tuple(hands), "\n".join(f"{n}: {hand}" for n, hand in enumerate(hands.values(), 1))
 
 
-def _tidy(text: str) -> str:
+def _without_remarks(text: str) -> str:
+    lines = (line.strip() for line in re.sub("(?m)^```[a-z]*$", "", text).splitlines())
+    text = "\n".join(line for line in lines if not line.startswith(("#", "// ")))
+    return re.sub(r"(?i)\A\s*+(deal|deck|cards|hands) ?[:=]", "", text)
+
+
+def tidy(text: str) -> str:
     """Undo what editors add, but keep long dashes and ellipses, whose width is in doubt."""
     parts = re.sub("(?m)^```[a-z]*$", "", text).translate(_TIDY).split(_ELLIPSIS)
     text = _ELLIPSIS.join(unicodedata.normalize("NFKC", part) for part in parts)
-    lines = (line.strip() for line in text.splitlines())
-    text = "\n".join(line for line in lines if not line.startswith("#"))
-    text = re.sub(r"(?i)\A\s*+(deal|deck|cards|hands) ?[:=]", "", text)
-    text = re.sub(r"[])][\s,;]*+[\[(]", "/", text)
+    text = re.sub(r"[])][\s,;]*+[\[(]", "/", _without_remarks(text))
     return abbreviate(re.sub(r"[][()]", "", text)).strip(" \t\n,;")
 
 
-def _read(text: str, players: int | None, dealt: str, **notation: bool) -> tuple[Deal, str | None]:
+def _read(
+    text: str, players: int | None, likely: int | None, dealt: str, **notation: bool
+) -> tuple[Deal, str | None]:
     if not text:
         raise BeggarError("there is no deal here: give one like -JQ-/K--A")
     if row := _COUNTS_FIRST.fullmatch(text):
@@ -112,14 +133,16 @@ def _read(text: str, players: int | None, dealt: str, **notation: bool) -> tuple
     if re.findall(_SLASHED_LINE, text)[1:] or re.search(_TWO_SLASHED_WORDS, text):
         raise BeggarError("there are several deals here: give one, or use beggar verify")
     hands = _labelled(text) or re.split(r"[/|]", text)
+    if re.search(r"(?:\A|[/|])\s*\||\|\s*(?:/|\Z)", text):  # as at the edges of a table's row
+        raise BeggarError("there is an empty hand beside a |: remove that, or write A//B for one")
     read = reader("/".join(hands), **notation)
     if UVA_DECK.fullmatch(text):
         dealt = "last-on-top"
     elif len(hands) == 1 and dealt == "halves":
-        hands = _spaced(text, read, players)
+        hands = _spaced(text, read, players, likely)
     rows = [read(hand) for hand in hands]
     if flat := len(rows) == 1:
-        rows = _deal_out(rows[0], 2 if players is None else players, dealt)
+        rows = _deal_out(rows[0], (likely or 2) if players is None else players, dealt)
     names = tuple(tuple(card.name for card in row) for row in rows)
     ranks = tuple("".join(card.rank for card in row) for row in rows)
     deal = Deal(ranks, names if all(map(all, names)) else None)
@@ -143,12 +166,17 @@ def _labelled(text: str) -> list[str]:
     return [hand.strip(" \t\n/|") for _, hand in sorted(zip(seats, parts[1::2], strict=True))]
 
 
-def _spaced(text: str, read: Callable[[str], list[Card]], players: int | None) -> list[str]:
-    """Cut at the rarest kind of gap, unless that gap just stands between cards."""
+def _spaced(
+    text: str, read: Callable[[str], list[Card]], players: int | None, likely: int | None
+) -> list[str]:
+    """Give each player a line, or cut at the rarest kind of gap unless it stands between cards."""
+    lines = [line for line in text.splitlines() if line.strip(" \t,;")]
+    if len(lines) == (players or likely):
+        return lines
     gaps = (r"\n\n", r"\n", ";", r"\t", ",", "  ", r"\s")
     cuts = ([part for part in re.split(gap, text) if part.strip(" \t\n,;")] for gap in gaps)
     parts = min((cut for cut in cuts if len(cut) > 1), key=len, default=[text])
-    if len(parts) in (1, 2, players):
+    if len(parts) in (1, 2, players or likely):
         return parts
     if players is None and any(len(read(part)) > 1 for part in parts):
         raise BeggarError(
@@ -183,4 +211,6 @@ def deck_mismatch(deal: Deal, deck: Deck) -> str | None:
     if deck.size <= FULL_DECK.size:
         real = Counter(name for hand in deal.names or () for name in hand if " of " in name)
         faults += [f"the {name} {times} times" for name, times in real.items() if times > 1]
+    if 0 < len(missing := lacking(deal, deck)) <= _MOST_MISSING_NAMED:
+        return f"{', '.join(faults)}; it lacks the {', the '.join(missing)}".removeprefix("; ")
     return ", ".join(faults) or None

@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from beggar.errors import BeggarError
+from beggar.formats.cards import SUITS
 from beggar.game.deal import Deal
-from beggar.game.rules import CAMICIA, JOKER, ORDINARY, Rules
+from beggar.game.rules import CAMICIA, FULL_DECK, JOKER, ORDINARY, Deck, Rules
 
 Names = tuple[tuple[str, ...], ...]
 """These name each hand's cards, from the top."""
@@ -26,7 +27,7 @@ def _pack(suits: Iterable[str], ranks: Mapping[str, str]) -> dict[str, list[str]
 
 
 FRENCH: Pack = _pack(
-    ("spades", "hearts", "diamonds", "clubs"),
+    SUITS.values(),
     {ORDINARY: "2 3 4 5 6 7 8 9 10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"},
 ) | {JOKER: ["Joker"]}
 ITALIAN: Pack = _pack(
@@ -62,6 +63,19 @@ def drawn_from(pack: Pack, deal: Deal) -> Names:
     return tuple(
         tuple(map(draw, hand, names)) for hand, names in zip(deal.hands, given, strict=True)
     )
+
+
+def lacking(deal: Deal, deck: Deck) -> list[str]:
+    """Name the cards of the pack that a deal lacks, if all of its own have a suit."""
+    held = {name for hand in deal.names or () for name in hand} - set(FRENCH[JOKER])
+    if not held or not all(" of " in name for name in held):
+        return []
+    pack = [card for rank, cards in FRENCH.items() if rank != JOKER for card in cards]
+    if deck.counts[:-1] != FULL_DECK.counts[:-1]:  # The deal must show which ranks are in use.
+        faces = {name.partition(" of ")[0] for name in held}
+        pack = [card for card in pack if card.partition(" of ")[0] in faces]
+    is_the_deck = len(pack) == deck.size - deck.count(JOKER)
+    return [card for card in pack if card not in held] if is_the_deck else []
 
 
 def stacked(deal: Deal, names: Names) -> list[str]:

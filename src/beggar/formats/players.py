@@ -1,20 +1,27 @@
 """What the players are called."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from beggar.arguments import whole_number
 from beggar.errors import BeggarError, quoted
+from beggar.formats.deal_scan import name_labels
 
 MAX_NAME = 24
 _UNPRINTABLE = ("Cc", "Cs")
 """These are Unicode's categories of control characters, and of the bytes that were not text."""
 
 
-def read_names(text: str) -> tuple[str, ...]:
-    """Read names with commas between them, such as ``Ann, Bob``."""
-    names = tuple(" ".join(name.split()) for name in text.strip().removesuffix(",").split(","))
+def get_names(given: object) -> tuple[str, ...]:
+    """Read any names: a list of them, or text with commas between them, such as ``Ann, Bob``."""
+    if given is None:
+        return ()
+    listed = given.strip().removesuffix(",").split(",") if isinstance(given, str) else given
+    each = listed if isinstance(listed, Iterable) else ()
+    names = tuple(" ".join(name.split()) if isinstance(name, str) else "" for name in each)
     if len(names) < 2 or not all(names):
-        raise BeggarError(f"{quoted(text)} does not name each player: give names as in Ann,Bob")
+        raise BeggarError(f"{quoted(given)} does not name each player: give names as in Ann,Bob")
     for name in names:
         if len(name) > MAX_NAME:
             raise BeggarError(f"the name {quoted(name)} is over {MAX_NAME} characters: shorten it")
@@ -23,6 +30,43 @@ def read_names(text: str) -> tuple[str, ...]:
         if names.count(name) > 1:
             raise BeggarError(f"two players are called {quoted(name)}: give each their own name")
     return names
+
+
+def named_hands(text: str) -> dict[str, str]:
+    """Give the text of each hand of ``Mum: 7 J  Dad: K 2`` by name, or nothing for other text."""
+    labels = name_labels(text)
+    if len(labels) < 2 or re.search(r"[-\w?]", text[: labels[0].start()]):
+        return {}
+    ends = [*(label.start() for label in labels[1:]), len(text)]
+    hands = (text[label.end() : end] for label, end in zip(labels, ends, strict=True))
+    names = get_names([label["name"] for label in labels])
+    return {name: hand.strip(" \t\r\n/|,;") for name, hand in zip(names, hands, strict=True)}
+
+
+def agreed_names(given: tuple[str, ...], labels: tuple[str, ...]) -> tuple[str, ...]:
+    """Give the names that were asked for, or else those on the hands. They must not differ."""
+    if given and labels and [*map(str.casefold, given)] != [*map(str.casefold, labels)]:
+        raise BeggarError(
+            f"the hands are already named {quoted(', '.join(labels), 80)}: leave --names out"
+        )
+    return given or labels
+
+
+def get_leader(leader: object, names: Sequence[str]) -> int | None:
+    """Read who leads, by name or by number, as a number from 1."""
+    if leader is None:
+        return None
+    if isinstance(leader, str):
+        name = " ".join(leader.split())
+        alike = [each for each in names if each.casefold() == name.casefold()]
+        if name in alike or len(alike) == 1:
+            return names.index(name if name in alike else alike[0]) + 1
+    if (number := whole_number(leader)) is None:
+        raise BeggarError(
+            f"there is no player {quoted(leader)} to lead: give a number from 1 to {len(names)}, "
+            f"or one of the names {quoted(', '.join(names), 80)}"
+        )
+    return number
 
 
 def names_for(players: int, names: Sequence[str] = ()) -> Sequence[str]:

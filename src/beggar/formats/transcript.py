@@ -9,7 +9,7 @@ from beggar.errors import BeggarError
 from beggar.formats.pack import real_cards
 from beggar.formats.players import names_for
 from beggar.formats.wording import counted
-from beggar.game.engine import Event, Game, Position, Trick, tricks_from
+from beggar.game.engine import Event, Game, Trick, tricks_from
 from beggar.game.rules import PENALTY
 from beggar.game.told_apart import period_told_apart
 
@@ -41,7 +41,7 @@ def check_tellable(game: Game) -> None:
 def _watched_tricks(game: Game) -> Iterator[tuple[Trick, list[Event]]]:
     check_tellable(game)
     events: list[Event] = []
-    tricks = tricks_from(Position(game.deal.hands), game.rules, events.append, "Going through")
+    tricks = tricks_from(game.start, game.rules, events.append, "Going through")
     for trick in islice(tricks, game.tricks):
         yield trick, events.copy()
         events.clear()
@@ -97,7 +97,8 @@ def transcript(game: Game, names: Sequence[str] = ()) -> Iterator[str]:
     """Tell the game in sentences, a line for each event."""
     names = names_for(game.deal.players, names)
     sizes = ", ".join(str(len(hand)) for hand in game.deal.hands)
-    yield f"{game.deal.players} players are dealt {sizes} cards. {names[0]} leads."
+    have = "are dealt" if all(game.deal.hands) else "hold"
+    yield f"{game.deal.players} players {have} {sizes} cards. {names[game.leader - 1]} leads."
     trick = 0
     for step in steps(game):
         if step.trick != trick:

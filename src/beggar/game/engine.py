@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from beggar.errors import BeggarError
-from beggar.game.deal import Deal
+from beggar.game.deal import Deal, leading
 from beggar.game.long_games import MAX_PLAYED, Progress
 from beggar.game.rules import PENALTY, RANKS, STANDARD, Rules
 
@@ -158,6 +158,17 @@ class Game:
     """The last trick starts here. In a loop, this is the position that comes back."""
     least_position: Deal | None = field(default=None, compare=False)
     """Of the positions on a loop's cycle, this is the first in dictionary order."""
+    leader: int = 1
+    """This player leads the first trick."""
+
+    @property
+    def start(self) -> Position:
+        return Position(self.deal.hands, self.leader - 1)
+
+    @property
+    def chosen_leader(self) -> int | None:
+        """Give the leader, unless the deal alone says who that is."""
+        return None if self.leader == leading(self.deal.hands) else self.leader
 
     @property
     def status(self) -> Literal["finished", "loop", "undecided"]:
@@ -180,7 +191,8 @@ class Game:
             end = f"loops every {self.period.cards:,} cards"
         elif self.is_undecided:
             end = f"undecided after {self.cards:,} cards"
-        return f"<Game {self.deal}: {self.rules}, {end}>"
+        led = f", player {self.leader} leads" if self.chosen_leader else ""
+        return f"<Game {self.deal}: {self.rules}{led}, {end}>"
 
     def _repr_html_(self) -> str | None:
         """Show the replay in a notebook."""
@@ -205,11 +217,13 @@ def check_ranks(deal: Deal, rules: Rules) -> None:
             )
 
 
-def play(deal: Deal, rules: Rules = STANDARD, limit: int | None = None) -> Game:
+def play(
+    deal: Deal, rules: Rules = STANDARD, limit: int | None = None, leader: int | None = None
+) -> Game:
     """Play a deal to its end, until it is proved to loop, or until `limit` cards are played."""
     check_ranks(deal, rules)
-    limit = limit or MAX_PLAYED
-    start = before = Position(deal.hands)
+    limit, leader = limit or MAX_PLAYED, leading(deal.hands, leader)
+    start = before = Position(deal.hands, leader - 1)
     cards = 0
     # Nivasch's method: remember only the positions that are less than all that came after them.
     # They are few, and the least position of a cycle is among them when it comes back.
@@ -225,19 +239,20 @@ def play(deal: Deal, rules: Rules = STANDARD, limit: int | None = None) -> Game:
         if lows and lows[-1][0] == now:
             _, cards_then, tricks_then = lows[-1]
             period = Length(cards - cards_then, tricks - tricks_then)
-            return _loop(deal, rules, period, trick.after.as_deal())
+            return _loop(deal, leader, rules, period, trick.after.as_deal())
         lows.append((now, cards, tricks))
         before = trick.after
         if cards >= limit:
-            return Game(deal, rules, cards, tricks, None, None, before.hands, "", before.as_deal())
+            hands, last = before.hands, before.as_deal()
+            return Game(deal, rules, cards, tricks, None, None, hands, "", last, leader=leader)
     hands, winner = trick.after
-    pile = trick.pile if trick.taker is None else ""
-    return Game(deal, rules, cards, tricks, winner + 1, None, hands, pile, before.as_deal())
+    pile, last = trick.pile if trick.taker is None else "", before.as_deal()
+    return Game(deal, rules, cards, tricks, winner + 1, None, hands, pile, last, leader=leader)
 
 
-def _loop(deal: Deal, rules: Rules, period: Length, least: Deal) -> Game:
+def _loop(deal: Deal, leader: int, rules: Rules, period: Length, least: Deal) -> Game:
     """Find the first return: two games, one period apart, meet where the cycle starts."""
-    behind = start = Position(deal.hands)
+    behind = start = Position(deal.hands, leader - 1)
     first, second = (tricks_from(start, rules, doing="Finding the lead-in of") for _ in range(2))
     ahead = next(islice(second, period.tricks - 1, None)).after
     cards, tricks = period
@@ -245,7 +260,8 @@ def _loop(deal: Deal, rules: Rules, period: Length, least: Deal) -> Game:
         trick = next(first)
         behind, ahead = trick.after, next(second).after
         cards, tricks = cards + len(trick.pile), tricks + 1
-    return Game(deal, rules, cards, tricks, None, period, behind.hands, "", behind.as_deal(), least)
+    hands, last = behind.hands, behind.as_deal()
+    return Game(deal, rules, cards, tricks, None, period, hands, "", last, least, leader)
 
 
 def replay(deal: Deal, rules: Rules, limit: int | None = None, **claimed: object) -> Game:

@@ -19,6 +19,7 @@ def outcome_json(game: Game, seed: int | None = None) -> dict[str, Any]:
         "rules": str(game.rules),
         "deck": str(game.deal.deck),
         "players": game.deal.players,
+        **({"leader": game.leader} if game.chosen_leader else {}),
         "uneven": game.deal.is_uneven,
         "seed": seed,
         "status": game.status,

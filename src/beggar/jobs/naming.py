@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -12,6 +12,7 @@ from beggar.files import is_database
 from beggar.formats import deal_file
 from beggar.formats.claims import claim_of
 from beggar.formats.notation import Entry, parse_entry
+from beggar.formats.players import get_leader, names_for
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length
 from beggar.game.goals import Goal
@@ -30,6 +31,8 @@ _MOST_LINES_OF_ONE_DEAL = 10_000
 class Named(NamedTuple):
     entry: Entry
     rules: Rules
+    leader: int | None = None
+    """The game was played with this leader, where that is not the first who has cards."""
 
 
 class _Choice(NamedTuple):
@@ -49,7 +52,21 @@ def named_game(
     *,
     goal: Goal = Goal.LONGEST,
     by: str = "cards",
+) -> Named:
+    """Find a game as `named_table` does, with its leader first and without those who are out."""
+    entry, rules, leader = named_table(name, rules, deck, goal=goal, by=by)
+    return Named(Entry(entry.deal.led_by(leader).still_in(), entry.dealt, entry.facts), rules)
+
+
+def named_table(
+    name: GameName,
+    rules: Rules | str | None = None,
+    deck: Deck | str | None = None,
+    *,
+    goal: Goal = Goal.LONGEST,
+    by: str = "cards",
     players: int | None = None,
+    likely_players: int | None = None,
     dealt: str = "halves",
 ) -> Named:
     """Find a game's deal, and the rules to play it by: those given, or else those saved with it.
@@ -64,9 +81,12 @@ def named_game(
     elif isinstance(name, Deal):
         found = Entry(name, None, {})
     elif isinstance(name, os.PathLike):
-        found = _in_file(Path(name), None if rules is None else given, given.deck, players, dealt)
+        asked = None if rules is None else given
+        found = _in_file(Path(name), asked, given.deck, players, likely_players, dealt)
     else:
-        found = _by_finder(name, given, players) or _parsed(name, players, dealt, given.deck)
+        found = _by_finder(name, given, players or likely_players) or _parsed(
+            name, players, likely_players, dealt, given.deck
+        )
     entry = found if isinstance(found, Entry) else _best(found, goal, by)
     if not entry.facts:
         return Named(entry, given)
@@ -74,7 +94,16 @@ def named_game(
     chosen = given if rules is not None else get_rules(saved.rules or STANDARD, deck)
     if saved.deck and deck is None and str(chosen) == saved.rules and not isinstance(rules, Rules):
         chosen = get_rules(chosen, saved.deck)
-    return Named(entry, chosen)
+    return Named(entry, chosen, name.chosen_leader if isinstance(name, Game) else None)
+
+
+def leader_of(named: Named, leader: object, names: Sequence[str] = ()) -> int | None:
+    """Read who is to lead a named game, by number or by name."""
+    if leader is None:
+        return named.leader
+    if claim_of(named.entry.facts.items()).leader:
+        raise BeggarError("this deal already says who leads: leave --leader out")
+    return get_leader(leader, names_for(named.entry.deal.players, names or named.entry.names))
 
 
 def _entry(deal: Deal, rules: Rules) -> Entry:
@@ -109,9 +138,9 @@ def _by_finder(name: str, rules: Rules, players: int | None) -> list[_Choice]:
     ]
 
 
-def _parsed(text: str, players: int | None, dealt: str, deck: Deck) -> Entry:
+def _parsed(text: str, players: int | None, likely: int | None, dealt: str, deck: Deck) -> Entry:
     try:
-        return parse_entry(text, players=players, dealt=dealt, deck=deck)
+        return parse_entry(text, players=players, dealt=dealt, deck=deck, likely_players=likely)
     except BeggarError:
         if not (isinstance(text, str) and deal_file.looks_like_a_name(text)):
             raise
@@ -124,14 +153,14 @@ def _parsed(text: str, players: int | None, dealt: str, deck: Deck) -> Entry:
 
 
 def _in_file(
-    path: Path, rules: Rules | None, deck: Deck, players: int | None, dealt: str
+    path: Path, rules: Rules | None, deck: Deck, players: int | None, likely: int | None, dealt: str
 ) -> Entry | Iterator[_Choice]:
     if is_database(path):
         return _in_store(path)
     lines = deal_file.read_lines(str(path))
     head = list(islice(lines, _MOST_LINES_OF_ONE_DEAL + 1))
     short = len(head) <= _MOST_LINES_OF_ONE_DEAL
-    entry = deal_file.only_entry(head, players, dealt, deck) if short else None
+    entry = deal_file.only_entry(head, players, dealt, deck, likely) if short else None
     return entry or _in_list(chain(head, lines), rules, deck, players, dealt)
 
 

@@ -8,7 +8,7 @@ from beggar.game import backward, engine, shuffle, told_apart
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length
 from beggar.game.rules import FULL_DECK, MAX_PLAYERS, STANDARD, Deck, Rules, get_deck, get_rules
-from beggar.jobs.naming import GameName, named_game
+from beggar.jobs.naming import GameName, leader_of, named_table
 
 
 def _get_players(players: object) -> int | None:
@@ -58,6 +58,7 @@ def play(
     *,
     deck: Deck | str | None = None,
     limit: float | str | None = None,
+    leader: int | str | None = None,
 ) -> Game:
     """Play a deal with the reference engine, to its end or until it is proved to loop.
 
@@ -68,10 +69,12 @@ def play(
             those saved with the game, or else the standard ones.
         deck: Other cards than the rules' own.
         limit: After this many cards, 50 million by default, the game's `status` is "undecided".
+        leader: Who lays the first card: a number from 1, or a name that labels a hand. Seats keep
+            their numbers. By default it is the first player who has cards.
     """
     limit = None if limit is None else get_count(limit, "limit")
-    entry, rules = named_game(deal, rules, deck)
-    return engine.play(entry.deal, rules, limit)
+    named = named_table(deal, rules, deck)
+    return engine.play(named.entry.deal, named.rules, limit, leader_of(named, leader))
 
 
 def period_told_apart(game: GameName) -> Length | None:
@@ -95,7 +98,7 @@ def predecessors(
             brought back.
     """
     rules = get_rules(rules)
-    position = parse_deal(position, deck=rules.deck)
+    position = parse_deal(position, deck=rules.deck).still_in()
     return backward.predecessors(position, rules, players=_get_players(players))
 
 

@@ -1,5 +1,6 @@
 """`beggar play`: one game."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,13 +11,13 @@ from beggar.cli.parsing import Command
 from beggar.errors import BeggarError
 from beggar.files import write_file
 from beggar.formats.deal_json import kingplayer_json
-from beggar.formats.notation import DEALT, deck_mismatch
+from beggar.formats.notation import DEALT, Entry, deck_mismatch
 from beggar.formats.pack import real_cards, stacked
-from beggar.formats.players import names_for, read_names
+from beggar.formats.players import agreed_names, get_names, names_for
 from beggar.formats.transcript import MAX_CARDS_TOLD, check_tellable
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
 from beggar.game.shuffle import get_seed
-from beggar.jobs.naming import Named, named_game
+from beggar.jobs.naming import Named, leader_of, named_table
 from beggar.jobs.play import play, shuffled
 
 
@@ -28,6 +29,11 @@ from beggar.jobs.play import play, shuffled
 @options.seed
 @options.dealt
 @click.option("--names", metavar="A,B", help="What to call the players, as in Ann,Bob.")
+@click.option(
+    "--leader",
+    metavar="WHO",
+    help="Who lays the first card, by name or number.  [default: the first with cards]",
+)
 @click.option(
     "--limit",
     type=options.Count(),
@@ -56,6 +62,7 @@ def command(
     seed: int | None,
     dealt: str | None,
     names: str | None,
+    leader: str | None,
     limit: int | None,
     transcript: bool,
     trace: bool,
@@ -68,8 +75,9 @@ def command(
     """Play one deal, or a shuffled one.
 
     GAME is a deal: each hand, top card first, with / between hands and - for an ordinary card.
-    Other notations work too. Or it is a file (- for standard input), a list, a store, or a finder
-    in beggar records. Of several games the longest is played, under the rules saved with it.
+    A player who is out has an empty hand, as in J--//-Q-. Other notations work too. Or it is a
+    file (- for standard input), a list, a store, or a finder in beggar records. Of several games
+    the longest is played, under the rules saved with it.
 
     \b
     Examples:
@@ -77,32 +85,37 @@ def command(
       beggar play Nessler,2012
       beggar play --names Ann,Bob,Cy --plot game.html
       beggar play --seed 7 --players 4 --transcript
-      beggar play "1: 7 Q 2 9  2: J 10 A 5" --trace
+      beggar play "Mum: 7 Q 2 9  Ann: J 10 A 5" --leader Ann --trace
       beggar play deck.json --rules kingplayer --plot game.png
     """
     graphs.check_apart(*words, *plots, csv, save)
-    called = () if names is None else read_names(names)
+    called = get_names(names)
     if words and seed is not None:
         raise BeggarError("--seed shuffles a new deal: give a deal or a seed, not both")
     if dealt and not words:
         raise BeggarError("--dealt describes a given list of cards: give one, or leave it out")
     if words:
-        named = named_game(_joined(words), rules, deck, players=players, dealt=dealt or DEALT[0])
-        deal, chosen, notes = named.entry.deal, named.rules, _notes(named, rules, dealt)
-    else:
-        chosen, seed, notes = (
-            get_rules(STANDARD if rules is None else rules, deck),
-            get_seed(seed),
-            [],
+        named = named_table(
+            _joined(words),
+            rules,
+            deck,
+            players=players,
+            likely_players=len(called) or None,
+            dealt=dealt or DEALT[0],
         )
+    else:
+        chosen, seed = get_rules(STANDARD if rules is None else rules, deck), get_seed(seed)
         players = (len(called) or 2) if players is None else players
-        deal = shuffled(seed, deck=chosen.deck, players=players)
+        named = Named(Entry(shuffled(seed, deck=chosen.deck, players=players), None, {}), chosen)
+    deal, chosen, notes = named.entry.deal, named.rules, _notes(named, rules, dealt)
+    called = agreed_names(called, named.entry.names)
     names_for(deal.players, called)  # refuses too many or too few
     pack = stacked(deal, real_cards(deal, chosen)) if stack else []
-    game = play(deal, chosen, limit=limit)
+    game = play(deal, chosen, limit=limit, leader=leader_of(named, leader, called))
     tellable = game.cards <= MAX_CARDS_TOLD
     report = Report(game, seed, called, pack, transcript and tellable, trace and tellable)
-    saved = kingplayer_json(game) if save else ""
+    # In Kingplayer the first hand always leads.
+    saved = kingplayer_json(replace(game, deal=deal.led_by(game.leader))) if save else ""
     for note in notes:
         render.note(f"Note: {note}.")
     with graphs.written(report.game, plots, csv, called):
