@@ -13,12 +13,12 @@ from beggar.formats.claims import CHECKED, Claim, field_of
 from beggar.formats.deal_facts import Fact, game_of, take_facts
 from beggar.formats.deal_scan import RULER
 from beggar.formats.deal_table import TableReader, header
-from beggar.formats.deal_text import COMMAND, text_row
+from beggar.formats.deal_text import COMMAND, named_row, text_row
 from beggar.formats.notation import MAX_TEXT
 from beggar.formats.reading import BLANK, Reading, Row, leader_first
 
 _JSON = r"""[\s\[]*(?:\{\s*(?:["'\u2018\u201c}]|$)|\[\s*(?:".*[]",]\s*)?$)"""
-_COMMENT = r'\s*"?(?:#(?![0-9]|n/a)|//)'
+_COMMENT = r'\s*"?(?:#(?![0-9]|n/a)|//(?= |[^/]*$))'  # In //J-/-Q, two players are out.
 _ABOUT_A_LINE = r"(?i: *lines? [0-9][0-9,]*(?:: '.*'$|(?!.*[-JQKAX]/[-JQKAX])))"
 _KIND = re.compile(
     rf"(?P<blank>[{BLANK}]*$)|(?P<json>{_JSON})|(?P<comment>{_COMMENT})|(?P<remark>{_ABOUT_A_LINE})"
@@ -65,7 +65,7 @@ def _items(reading: Reading, columns: list[str] | None) -> Iterator[Item]:
             raise BeggarError(f"it is over {MAX_TEXT:,} characters long: give one deal a line")
         elif kind == "remark":
             yield _remark(text, reading, is_apart=True)
-        elif kind != "comment" and table and (row := table.row(text)):
+        elif kind != "comment" and (row := (table and table.row(text)) or named_row(text, reading)):
             is_heading = False
             yield row
         elif "  " in text and (facts := take_facts(text, reading)):

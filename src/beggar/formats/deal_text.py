@@ -3,16 +3,25 @@
 import re
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice, takewhile
 
 from beggar.errors import BeggarError
 from beggar.formats.beside import YEAR, read_words
 from beggar.formats.claims import COUNTS, Claim, claim_of, field_of
-from beggar.formats.deal_scan import CARD, LABEL, RULER, SIGN, Cut, count_cards, find_deal
+from beggar.formats.deal_scan import (
+    CARD,
+    LABEL,
+    RULER,
+    SIGN,
+    Cut,
+    count_cards,
+    find_deal,
+    is_named_hands,
+)
 from beggar.formats.notation import UVA_DECK, UVA_LINE, parse_entry
 from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row
 from beggar.game.deal import Deal
-from beggar.game.rules import Deck
+from beggar.game.rules import MAX_PLAYERS, Deck
 
 COMMAND = re.compile(r"\bbeggar search .*")
 """The command that finds a game holds no claim, nor a deal that it starts from."""
@@ -46,6 +55,26 @@ def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
             reading.account("row numbers", None)
             before = before[number.end() :]
     return reading.row(deal, _claim(before, after, reading), bool(common))
+
+
+def named_row(text: str, reading: Reading) -> Row | None:
+    """Read hands that are labelled with names, from this line on, until they make up the deck."""
+    if ":" not in text:  # as on most lines of a long list
+        return None
+    lines: list[str] = []
+    deal, size = "", 0
+    for line in takewhile(is_named_hands, islice(chain([text], reading.below()), MAX_PLAYERS)):
+        lines.append(line)
+        played = _as_played("\n".join(lines), reading)
+        if deal and not (played and (size < reading.size or len(played.cards) == size)):
+            break
+        if played and max(map(len, played.hands)) < reading.size:
+            deal, size = "\n".join(lines), len(played.cards)
+    if not deal:
+        return None
+    for _ in range(deal.count("\n")):
+        reading.take()
+    return reading.row(deal, _claim("", "", reading))
 
 
 def _as_played(text: str, reading: Reading) -> Deal | None:
@@ -91,7 +120,8 @@ def _pieces(text: str, reading: Reading) -> Cut | None:
         return None
     for _ in range(lines - 1):
         reading.take()
-    if cuts[2:] and not cuts[0].seat and not _are_hands(cuts, reading.deck):
+    are_hands = cuts[0].seat or len(cuts) == reading.players or _are_hands(cuts, reading.deck)
+    if cuts[2:] and not are_hands:
         deal = re.sub(r"[\s,]+", " " if re.search("[ ,]", deal) else "", deal)
     return Cut(" ".join(cut.before for cut in cuts), deal, " ".join(cut.after for cut in cuts))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from beggar.formats.claims import Claim, claim_of, field_of
 from beggar.formats.deal_json import Written
-from beggar.formats.notation import UVA_DECK, Entry, led_by, read_written
+from beggar.formats.notation import UVA_DECK, Entry, read_written
 from beggar.game.deal import Deal
 from beggar.game.rules import FULL_DECK, RANKS, Deck, get_rules
 
@@ -100,10 +100,8 @@ class Reading:
 
 def leader_first(row: Row) -> Row:
     """Turn the table, and the claim with it, so that the leader whom it names is player 1."""
-    claim, deal = (
-        row.claim,
-        led_by(row.entry.deal if row.entry else Deal.of(row.deal), row.claim.leader),
-    )
+    claim = row.claim
+    deal = (row.entry.deal if row.entry else Deal.of(row.deal)).led_by(claim.leader)
     if claim.leader and claim.winner and claim.winner <= deal.players:
         claim = claim._replace(winner=(claim.winner - claim.leader) % deal.players + 1)
     return row._replace(deal=str(deal), claim=claim, entry=Entry(deal, row.dealt, {}))

@@ -66,7 +66,8 @@ class Standing(NamedTuple):
         if not (record := self.published):
             return "not a published cycle" if self.game.period else ""
         link = "shares its cycle with " if self.game.period else "merges with "
-        return f"{'' if record.deal == str(self.game.deal) else link}the game of {record.credit}"
+        is_same = record.deal == str(self.game.start.as_deal())
+        return f"{'' if is_same else link}the game of {record.credit}"
 
     @property
     def place(self) -> str:
@@ -80,7 +81,7 @@ class Standing(NamedTuple):
 def standing_of(game: Game, by: str = "cards") -> Standing:
     """Compare a game with those for its own rules, cards and players. Only equal deals rank."""
     standing = Standing(game, by, published_as(game))
-    if game.is_undecided or not game.deal.is_equal:
+    if game.is_undecided or not game.deal.led_by(game.leader).is_equal:
         return standing
     table = replace(game.rules, deck=game.deal.deck), game.deal.players, by
     length = length_of(game, by)

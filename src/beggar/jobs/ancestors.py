@@ -39,7 +39,7 @@ def ancestors(
     """
     limit = get_count(limit, "limit")
     check_callbacks(progress, stop)
-    entry, rules = named_game(game, rules, deck)
+    entry, rules, _ = named_game(game, rules, deck)
     deal = entry.deal
     players = len(deal.deck.hand_sizes(deal.players if players is None else players))
     game = engine.play(deal, rules, QUICK_LIMIT)

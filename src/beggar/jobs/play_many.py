@@ -116,7 +116,11 @@ def _play_deals(deals: list[Deal], rules: Rules) -> Outcomes:
     outcomes = new_outcomes(len(deals))
     for sizes, indices in alike.items():
         rows = to_row("".join(deals[index].cards for index in indices)).reshape(len(indices), -1)
-        fill_in(outcomes, np.array(indices), _play_rows(rows, sizes, rules))
+        played = _play_rows(rows, tuple(filter(None, sizes)), rules)
+        # The kernels count only the players who are still in.
+        won = played.winner > 0
+        played.winner[won] = np.flatnonzero(sizes)[played.winner[won] - 1] + 1
+        fill_in(outcomes, np.array(indices), played)
     return outcomes
 
 

@@ -65,7 +65,7 @@ def search(
     """
     goal, keep = get_goal(goal), get_count(keep, "keep", MAX_KEEP)
     if options.get("around") is not None:
-        start, rules = named_game(options["around"], rules, deck, goal=goal, by=get_measure(by))
+        start, rules, _ = named_game(options["around"], rules, deck, goal=goal, by=get_measure(by))
         options["around"] = str(start.deal)
     rules = get_rules(STANDARD if rules is None else rules, deck)
     quest = Quest(goal, rules, players, by, keep, get_seed(seed), get_backend_name(backend))

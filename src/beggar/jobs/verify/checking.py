@@ -115,8 +115,9 @@ def _check(
     except BeggarError as error:
         raise BeggarError(f"line {first.line}: {error}") from None
     table = Alike(rules, deal.deck, deal.players, deal.is_uneven)
-    # UVa's answer needs the final hands, which only the reference gives.
-    if not bulk or first.uva or len(group) < _SMALLEST_GROUP:
+    # UVa's answer needs the final hands, which only the reference gives. Nor has a kernel's row
+    # any place for a player who is out.
+    if not bulk or first.uva or len(group) < _SMALLEST_GROUP or not all(deal.hands):
         yield from (_replay(row, table, limit) for row in group)
         return
     for row, cards, tricks, winner in zip(group, *_play_many(group, deal, rules), strict=True):
