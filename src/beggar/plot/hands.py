@@ -13,7 +13,7 @@ from beggar.formats.notation import parse_entry
 from beggar.formats.transcript import hand_sizes
 from beggar.formats.wording import counted
 from beggar.game.deal import Deal
-from beggar.game.engine import Game, Position, play, tricks_from
+from beggar.game.engine import Game, play, tricks_from
 from beggar.plot.canvas import check_kind, house_style, legend, new_figure, setting
 from beggar.plot.colours import COLOURS, INK
 
@@ -61,7 +61,7 @@ def _course(game: Game) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     if game.cards <= _MOST_POINTS:
         sizes = np.array(hand_sizes(game))
         return np.arange(len(sizes)), np.stack((sizes, sizes), axis=2)
-    tricks = tricks_from(Position(game.deal.hands), game.rules, doing="Drawing")
+    tricks = tricks_from(game.start, game.rules, doing="Drawing")
     tricks, in_stretch = islice(tricks, game.tricks), math.ceil(game.tricks / _STRETCHES)
     played, held = [0], [np.array([[len(hand)] * 2 for hand in game.deal.hands])]
     while stretch := [(len(t.pile), *map(len, t.after.hands)) for t in islice(tricks, in_stretch)]:
@@ -75,7 +75,7 @@ def _draw_hands(
     panel: Axes, played: NDArray[np.int64], held: NDArray[np.int64], winner: int | None
 ) -> None:
     """Draw a line for each player, which ends where they lay their last card."""
-    hands = [hand[: np.flatnonzero(hand[:, 1])[-1] + 2] for hand in held.swapaxes(0, 1)]
+    hands = [hand[: np.flatnonzero(hand[:, 1]).max(initial=-1) + 2] for hand in held.swapaxes(0, 1)]
     lasting = sorted(range(len(hands)), key=lambda seat: (seat + 1 != winner, -len(hands[seat])))
     width = 1.6 if played[-1] <= _MOST_CARDS_IN_BOLD else 0.7
 
