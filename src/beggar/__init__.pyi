@@ -7,6 +7,7 @@ from .game.engine import Game as Game
 from .game.rules import Deck as Deck
 from .game.rules import Rules as Rules
 from .jobs.ancestors import ancestors as ancestors
+from .jobs.forecast import forecast as forecast
 from .jobs.measure.enumerate import enumerate_deals as enumerate_deals
 from .jobs.measure.simulate import simulate as simulate
 from .jobs.play import merging_deals as merging_deals
@@ -23,6 +24,7 @@ from .jobs.search import search as search
 from .jobs.verify import verify as verify
 from .quest import Quest as Quest
 from .results.distribution import Distribution as Distribution
+from .results.forecast import Forecast as Forecast
 from .results.search_result import SearchResult as SearchResult
 from .results.tables import to_pandas as to_pandas
 from .strategies.base import Candidate as Candidate

@@ -17,6 +17,7 @@ from beggar.errors import BeggarError, printable
 
 COMMANDS = (
     "play",
+    "forecast",
     "simulate",
     "search",
     "enumerate",
@@ -84,6 +85,7 @@ def cli() -> None:
     \b
     Examples:
       beggar play --transcript
+      beggar forecast 20/8/16/8
       beggar simulate --games 10M
       beggar search longest --time 30
     """
