@@ -2,6 +2,7 @@
 
 from beggar.plot import loading  # noqa: F401  (before anything else imports Matplotlib)
 from beggar.plot.canvas import save
+from beggar.plot.forecast import forecast_figure
 from beggar.plot.hands import game_figure
 from beggar.plot.lengths import distribution_figure
 from beggar.plot.odds import odds_figure
@@ -11,6 +12,7 @@ from beggar.plot.ranges import decks_figure, players_figure
 __all__ = [
     "decks_figure",
     "distribution_figure",
+    "forecast_figure",
     "game_figure",
     "odds_figure",
     "players_figure",

@@ -3,6 +3,7 @@
 from matplotlib.figure import Figure
 
 from beggar.game.engine import Game
+from beggar.plot.forecast import forecast_figure
 from beggar.plot.hands import game_figure
 from beggar.plot.lengths import distribution_figure
 from beggar.plot.odds import odds_figure
@@ -11,16 +12,21 @@ from beggar.plot.ranges import decks_figure, players_figure
 from beggar.plot.register import register_figure
 from beggar.results.combined import CombinedRuns
 from beggar.results.distribution import Distribution
+from beggar.results.forecast import Forecast
 from beggar.results.register import Register
 from beggar.results.search_result import SearchResult
 
-Drawable = Game | Distribution | list[Distribution] | SearchResult | CombinedRuns | Register
+Drawable = (
+    Game | Distribution | list[Distribution] | SearchResult | CombinedRuns | Register | Forecast
+)
 
 
 def figure_of(result: Drawable) -> Figure:
     match result:
         case Game():
             return game_figure(result)
+        case Forecast():
+            return forecast_figure(result)
         case Distribution():
             return distribution_figure(result) if result.odds is None else odds_figure(result)
         case list():
