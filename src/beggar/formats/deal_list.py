@@ -13,7 +13,7 @@ from beggar.formats.claims import CHECKED, Claim, field_of
 from beggar.formats.deal_facts import Fact, game_of, take_facts
 from beggar.formats.deal_scan import RULER
 from beggar.formats.deal_table import TableReader, header
-from beggar.formats.deal_text import COMMAND, named_row, text_row
+from beggar.formats.deal_text import COMMAND, hands_row, text_row
 from beggar.formats.notation import MAX_TEXT
 from beggar.formats.reading import BLANK, Reading, Row, leader_first
 
@@ -65,7 +65,7 @@ def _items(reading: Reading, columns: list[str] | None) -> Iterator[Item]:
             raise BeggarError(f"it is over {MAX_TEXT:,} characters long: give one deal a line")
         elif kind == "remark":
             yield _remark(text, reading, is_apart=True)
-        elif kind != "comment" and (row := (table and table.row(text)) or named_row(text, reading)):
+        elif kind != "comment" and (row := (table and table.row(text)) or hands_row(text, reading)):
             is_heading = False
             yield row
         elif "  " in text and (facts := take_facts(text, reading)):

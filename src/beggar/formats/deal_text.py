@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice, takewhile
+from itertools import accumulate, chain, islice, takewhile
 
 from beggar.errors import BeggarError
 from beggar.formats.beside import YEAR, read_words
@@ -16,7 +16,8 @@ from beggar.formats.deal_scan import (
     Cut,
     count_cards,
     find_deal,
-    is_named_hands,
+    is_labelled_hands,
+    name_labels,
 )
 from beggar.formats.notation import UVA_DECK, UVA_LINE, parse_entry
 from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row
@@ -57,24 +58,27 @@ def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
     return reading.row(deal, _claim(before, after, reading), bool(common))
 
 
-def named_row(text: str, reading: Reading) -> Row | None:
-    """Read hands that are labelled with names, from this line on, until they make up the deck."""
+def hands_row(text: str, reading: Reading) -> Row | None:
+    """Read labelled hands from this line on, if they have names or one of them is empty.
+
+    They go on for as long as `play` would take them, but no further than the whole deck.
+    """
     if ":" not in text:  # as on most lines of a long list
         return None
-    lines: list[str] = []
-    deal, size = "", 0
-    for line in takewhile(is_named_hands, islice(chain([text], reading.below()), MAX_PLAYERS)):
-        lines.append(line)
-        played = _as_played("\n".join(lines), reading)
-        if deal and not (played and (size < reading.size or len(played.cards) == size)):
+    lines = takewhile(is_labelled_hands, islice(chain([text], reading.below()), MAX_PLAYERS))
+    deal, written = None, ""
+    for so_far in accumulate(lines, "{}\n{}".format):
+        if count_cards(so_far.rpartition(":")[2]) >= reading.size:  # a deal, and not a hand
             break
-        if played and max(map(len, played.hands)) < reading.size:
-            deal, size = "\n".join(lines), len(played.cards)
-    if not deal:
+        longer = _as_played(so_far, reading)
+        if deal and (not longer or deal.deck == reading.deck != longer.deck):
+            break
+        deal, written = longer, so_far
+    if not deal or (all(deal.hands) and not name_labels(written)):
         return None
-    for _ in range(deal.count("\n")):
+    for _ in range(written.count("\n")):
         reading.take()
-    return reading.row(deal, _claim("", "", reading))
+    return reading.row(written, _claim("", "", reading))
 
 
 def _as_played(text: str, reading: Reading) -> Deal | None:
