@@ -29,11 +29,11 @@ def _chances(result: Forecast) -> list[str]:
 
 def _basis(result: Forecast) -> str:
     rules = result.rules
-    setting = f"{rules} rules"
+    setting = f"{str(rules).capitalize()} rules"
     if rules.deck != get_rules(str(rules)).deck:
         setting += f", deck {rules.deck}"
     source = f"From {counted(result.games, 'game')} with seed {result.seed}."
     if result.is_certain:
         source = "What is known fixes every card, so this is certain."
-    piles = "piles are scooped" if result.scoop else "piles are kept in order (or try --scoop)"
-    return f"It is played by {setting}, and {piles}.\n{source}"
+    piles = "piles scooped" if result.scoop else "piles kept in order (or try --scoop)"
+    return f"{setting}, with {piles}.\n{source}"

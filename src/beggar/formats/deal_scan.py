@@ -17,7 +17,7 @@ _FIRST_GAP = r"""(?=(?P<gap>[ ,;\t]+|["'][ ,]+["']))"""
 _SAME_GAP = (
     r"(?:(?P=gap)| *(?:\||/[ /]*+) *)"  # so that the counts after a list of cards are left out
 )
-_LIST = rf"(?:{_LISTED} */[ /]*+)*{_LISTED}{_FIRST_GAP}(?:{_SAME_GAP}{_LISTED})+(?! {_LISTED})"
+_LIST = rf"/*+(?:{_LISTED} */[ /]*+)*{_LISTED}{_FIRST_GAP}(?:{_SAME_GAP}{_LISTED})+(?! {_LISTED})"
 _WORD = re.compile(rf"(?i)(?:{LABEL}\s*)?(?P<word>(?P<list>{_LIST})|[^{_GAPS}]+(?: +/ *{SIGN}+)*)")
 _MANY_DIGITS = r"(?=.*00)(?:(?:-|/*+)[0-9]){16,}(?:-|/*)|(?=.*--.*--)(?=.*[1-5])[-1-5/]{16,}"
 _BARRED = re.compile(
@@ -39,7 +39,7 @@ _NAME_LABEL = re.compile(
 )
 """A name ends in any word. The words before that belong to it unless they are cards."""
 _NO_NAME = re.compile(r"(?i)(?:hand|player|p)?_?(?:[0-9]+|[a-z])|deal|seed|year|date|https?")
-_NAMED_CARDS = re.compile(rf"(?i)(?:{CARD}(?![^\W\d_JQKAXTSHDC])|{SIGN}|[\s,;|'\"\[\]()01])*+")
+_ONE_HAND = re.compile(rf"(?i)(?:{CARD}(?![^\W\d_JQKAXTSHDC])|{SIGN}|[\s,;|'\"\[\]()01])*+")
 
 
 class Cut(NamedTuple):
@@ -74,14 +74,13 @@ def find_deal(line: str, size: int = 0) -> Cut | None:
 
 
 def _with_all_seats(line: str, start: int, end: int) -> tuple[int, int]:
-    """Widen a deal to the name of its first hand, and to the empty hands at either end."""
+    """Widen a deal to the label of its first hand, and to the empty hands at either end."""
     if "/" in line[start:end]:
-        before, after = line[:start].rstrip(" /"), line[end:].lstrip(" /")
-        if "/" in line[len(before) : start] and not before:
-            start = line.index("/")
-        if "/" in line[end:] and not after:
-            end = line.rindex("/") + 1
-    labels = name_labels(line) if ":" in line[start:end] else []
+        if slashes := re.fullmatch(r" *(/[ /]*)", line[:start]):
+            start = slashes.start(1)
+        if slashes := re.match(r"[ /]*/(?= *(?:[,;\t]|$))", line[end:]):
+            end += slashes.end()
+    labels = _hand_labels(line) if ":" in line[start:end] else []
     if any(start < label.start() < end for label in labels):
         for label in reversed(labels):
             if label.end() <= start and not line[label.end() : start].strip(" ,;/|"):
@@ -98,14 +97,23 @@ def name_labels(text: str) -> list[re.Match[str]]:
     return [m for m in labels if not (_NO_NAME.fullmatch(m["last"]) or field_of(m["last"]))]
 
 
-def is_named_hands(line: str) -> bool:
-    """Tell whether a line holds nothing but names, each with its cards or with none."""
-    labels = name_labels(line)
+def _hand_labels(line: str) -> list[re.Match[str]]:
+    """A deal's hands are labelled all by their seats, or all by name."""
+    return list(re.finditer(LABEL, line, re.IGNORECASE)) or name_labels(line)
+
+
+def is_labelled_hands(line: str) -> bool:
+    """Tell whether a line holds nothing but labels, each with its cards or with none."""
+    labels = _hand_labels(line)
     if not labels or line[: labels[0].start()].strip():
         return False
-    ends = [*(label.start() for label in labels[1:]), len(line)]
-    hands = (line[label.end() : end] for label, end in zip(labels, ends, strict=True))
-    return all(map(_NAMED_CARDS.fullmatch, hands))
+    return all(map(_ONE_HAND.fullmatch, labelled_by(labels, line)))
+
+
+def labelled_by(labels: list[re.Match[str]], text: str) -> list[str]:
+    """Give the text from each label to the next."""
+    ends = [*(label.start() for label in labels[1:]), len(text)]
+    return [text[label.end() : end] for label, end in zip(labels, ends, strict=True)]
 
 
 def _is_cards(word: re.Match[str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from beggar.arguments import whole_number
 from beggar.errors import BeggarError, quoted
-from beggar.formats.deal_scan import name_labels
+from beggar.formats.deal_scan import labelled_by, name_labels
 
 MAX_NAME = 24
 _UNPRINTABLE = ("Cc", "Cs")
@@ -37,9 +37,7 @@ def named_hands(text: str) -> dict[str, str]:
     labels = name_labels(text)
     if len(labels) < 2 or re.search(r"[-\w?]", text[: labels[0].start()]):
         return {}
-    ends = [*(label.start() for label in labels[1:]), len(text)]
-    hands = (text[label.end() : end] for label, end in zip(labels, ends, strict=True))
-    names = get_names([label["name"] for label in labels])
+    names, hands = get_names([label["name"] for label in labels]), labelled_by(labels, text)
     return {name: hand.strip(" \t\r\n/|,;") for name, hand in zip(names, hands, strict=True)}
 
 

@@ -34,7 +34,7 @@ MIN_PACE, MAX_PACE = 0.01, 3600
 # The default run ends after a set amount of work and not of time, so that its seed repeats it.
 # Work is counted in about a nanosecond of one core.
 _DEFAULT_WORK = 2_000_000_000
-_WORK_TO_DEAL_A_CARD = 3
+_WORK_TO_COUNT_A_GAME, _WORK_TO_DEAL_A_CARD = 100, 2
 _WORK_TO_PLAY_A_CARD = {Kernel.TWO_PLAYERS: 0.5, Kernel.ANY_PLAYERS: 1.5, Kernel.GENERAL: 7}
 _WORK_TO_SCOOP_A_CARD = 12
 _VECTOR_PATIENCE = 10_000
@@ -186,7 +186,7 @@ def _play(asked: Forecast, seed: int, first: int, games: int) -> _Part:
         outcomes = batch.play_rows(rows, sizes, rules)
         playing = _work_of(outcomes, fastest_kernel(rules, len(sizes)))
     lengths = outcomes.cards[outcomes.winner != LOOP]
-    work = _WORK_TO_DEAL_A_CARD * rows.size + playing
+    work = _WORK_TO_COUNT_A_GAME * games + _WORK_TO_DEAL_A_CARD * rows.size + playing
     return _Part(_counted(outcomes.winner), _counted(lengths), work)
 
 

@@ -1,15 +1,19 @@
 """Who is likely to win and when, in letters that can be read across a room."""
 
+import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from beggar.errors import BeggarError
+from beggar.formats.players import names_for
 from beggar.formats.wording import counted
 from beggar.plot.canvas import check_kind, house_style, new_figure, setting
 from beggar.plot.colours import COLOURS, GREY, INK
@@ -20,6 +24,7 @@ _MOST_BARS = 12
 _INCHES = (12.8, 7.2)
 """This is the shape of a projector's picture."""
 _POINTS = 22
+_NAME_WIDTH = 12
 
 
 def forecast_figure(result: Forecast, *, ax: Axes | Sequence[Axes] | None = None) -> Figure:
@@ -50,16 +55,15 @@ def _for_the_wall(result: Forecast) -> Figure:
         "text.color": INK,
         "axes.titleweight": "bold",
         "axes.titlepad": 18,
-        "axes.titlelocation": "left",
         "axes.edgecolor": GREY,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "lines.linewidth": 5,
         "lines.markersize": 16,
     }
-    with rc_context(look):
+    with style.context(look):
         panels = list(figure.subplots(1, 2))
-        _draw(result, panels)
+        _draw(replace(result, names=_legible(result.names)), panels)
     for panel in panels:  # Ticks are made when the figure is saved, under other settings.
         panel.tick_params(labelsize=_POINTS)
     detail = [
@@ -70,6 +74,17 @@ def _for_the_wall(result: Forecast) -> Figure:
     ]
     figure.supxlabel(", ".join(detail), size=12, color=GREY, wrap=True)
     return figure
+
+
+def _legible(names: Sequence[str]) -> tuple[str, ...]:
+    """Fit the names beside the bars. One that the font cannot draw gives way to its number."""
+    letters = set(map(chr, get_font(findfont(FontProperties())).get_charmap()))
+    return tuple(
+        textwrap.fill(name, _NAME_WIDTH if len(names) <= _MOST_BARS / 2 else len(name))
+        if set(name) <= letters
+        else numbered
+        for name, numbered in zip(names, names_for(len(names)), strict=True)
+    )
 
 
 def _draw(result: Forecast, panels: Sequence[Axes]) -> None:
@@ -98,7 +113,7 @@ def _chances(panel: Axes, result: Forecast) -> None:
 
 
 def _minutes(panel: Axes, result: Forecast) -> None:
-    panel.set_title("When will it be over?")
+    panel.set_title("When is it over?")
     if not result.finished:
         panel.set_axis_off()
         panel.text(0.5, 0.5, "No game ended", ha="center", transform=panel.transAxes)
