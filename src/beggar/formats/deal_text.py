@@ -16,7 +16,7 @@ from beggar.formats.deal_scan import (
     Cut,
     count_cards,
     find_deal,
-    is_labelled_hands,
+    is_only_hands,
     name_labels,
 )
 from beggar.formats.notation import UVA_DECK, UVA_LINE, parse_entry
@@ -34,6 +34,7 @@ slower."""
 _ONLY_CARDS = re.compile(
     rf"(?i)\s*(?:{LABEL})?(?P<cards>(?:{CARD}(?!\w)|{SIGN}|[\s,;0-5])++)[])]*;?"
 )
+_BARE_LABEL = re.compile(rf"(?im):[ ,;/]*(?:$|{LABEL})")
 _ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
 _NO_GAME_IS_LONGER = 10**6
 _SLIP = 2
@@ -59,26 +60,37 @@ def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
 
 
 def hands_row(text: str, reading: Reading) -> Row | None:
-    """Read labelled hands from this line on, if they have names or one of them is empty.
+    """Read labelled hands from this line on, if they have names or a label has no cards beside it.
 
     They go on for as long as `play` would take them, but no further than the whole deck.
     """
-    if ":" not in text:  # as on most lines of a long list
+    lines = _lines_of_hands(text, reading) if ":" in text else []
+    if not (lines and (name_labels(text) or _BARE_LABEL.search("\n".join(lines)))):
         return None
-    lines = takewhile(is_labelled_hands, islice(chain([text], reading.below()), MAX_PLAYERS))
     deal, written = None, ""
-    for so_far in accumulate(lines, "{}\n{}".format):
-        if count_cards(so_far.rpartition(":")[2]) >= reading.size:  # a deal, and not a hand
-            break
+    for line, so_far in zip(lines, accumulate(lines, "{}\n{}".format), strict=True):
         longer = _as_played(so_far, reading)
         if deal and (not longer or deal.deck == reading.deck != longer.deck):
             break
-        deal, written = longer, so_far
-    if not deal or (all(deal.hands) and not name_labels(written)):
+        # Digits on a line of their own are counts, unless they make up the deck.
+        if longer and (re.search(r"[^0-9\s,]", line) or longer.deck == reading.deck):
+            deal, written = longer, so_far
+    if not deal:
         return None
     for _ in range(written.count("\n")):
         reading.take()
     return reading.row(written, _claim("", "", reading))
+
+
+def _lines_of_hands(text: str, reading: Reading) -> list[str]:
+    """Give this line and the next that hold only hands, until the first label comes again."""
+
+    def is_hands(line: str) -> bool:
+        return count_cards(line.rpartition(":")[2]) < reading.size and is_only_hands(line)
+
+    first = text[: text.index(":") + 1]
+    below = takewhile(lambda line: not line.startswith(first), reading.below())
+    return list(takewhile(is_hands, islice(chain([text], below), reading.size + MAX_PLAYERS)))
 
 
 def _as_played(text: str, reading: Reading) -> Deal | None:
