@@ -12,6 +12,7 @@ from beggar.formats.pack import FRENCH, drawn_from
 from beggar.game.goals import Goal
 from beggar.game.rules import STANDARD
 from beggar.game.standing import best_known
+from beggar.jobs.verify import checking
 from tests.support.games import CASELLA, RECORD, any_rules, deals
 
 A, B = RECORD.split("/")
@@ -55,6 +56,8 @@ LAYOUTS = {
     "aligned": lambda hands: "\n".join(
         f"{n + ':':11}{h}" for n, h in zip(NAMES, hands, strict=False)
     ),
+    "headings": lambda hands: labelled(hands, "\n").replace(": ", ":\n"),
+    "numbered headings": lambda hands: "\n".join(f"{n}:\n{h}" for n, h in enumerate(hands, 1)),
     "numbers": lambda hands: " ".join(f"{n}: {hand}" for n, hand in enumerate(hands, 1)),
     "a number a line": lambda hands: "\n".join(f"{n}: {hand}" for n, hand in enumerate(hands, 1)),
 }
@@ -88,7 +91,7 @@ def test_a_table_is_the_same_to_play_and_to_verify(layout, how, tmp_path):
         (file := tmp_path / "table.txt").write_text(text, "utf-8")
         game = library.play(text)
         assert game.deal == library.play(file).deal == table, text
-        claimed = f"{text}\n{game.cards} cards, player {game.winner} wins\n\n"
+        claimed = f"{text.rstrip()}\n{game.cards} cards, player {game.winner} wins\n\n"
         checked = library.verify((claimed * 2).splitlines(), for_json=True)
         assert [each["deal"] for each in checked.to_json()["results"]] == [str(table)] * 2, text
         assert (checked.ok, checked.claims) == (True, 2), text
@@ -156,6 +159,7 @@ def test_only_what_a_dealer_gives_the_leader_is_ranked(beggar):
 def test_a_saved_deck_starts_with_the_leader(beggar, tmp_path):
     beggar("play", f"{B}/{A}", "--leader", 2, "--save", file := tmp_path / "deck.json")
     assert library.play(file).deal == Deal(RECORD)
+    assert beggar("play", "--players", 3, "--leader", 2, "--save", file).refused("--leader")
 
 
 @pytest.mark.parametrize("how", ["letters", "ranks", "in full"])
@@ -176,7 +180,7 @@ def test_a_suited_deal_names_what_it_lacks(beggar):
     assert "lacks" not in beggar("play", "7H JS/KD 2C").err
 
 
-def test_other_jobs_pass_over_those_who_are_out():
+def test_other_jobs_pass_over_those_who_are_out(monkeypatch):
     table = with_gaps(Deal(CASELLA), [1])
     assert library.ancestors(table).found == library.ancestors(CASELLA).found
     game = library.play("/".join(CASELLA.split("/")[::-1]), leader=2)
@@ -184,8 +188,9 @@ def test_other_jobs_pass_over_those_who_are_out():
     assert list(library.predecessors("/--J-/-K")) == list(library.predecessors("--J-/-K"))
     tables = [f"{A}//{B}", f"/{A}/{B}/", table, RECORD]
     assert library.play_many(tables).winner.tolist() == [3, 3, 0, 2]
-    checked = library.verify(["J-//---- 9 3 1", "/--/J-Q 3 1 3"] * 1000)
-    assert (checked.checked, checked.failed) == (2000, 0)
+    monkeypatch.setattr(checking, "KERNEL_FROM", 1)
+    checked = library.verify(["J-//---- 9 3 1", "/--/J-Q 3 1 3"] * 20)
+    assert (checked.checked, checked.failed) == (40, 0)
 
 
 @pytest.mark.parametrize(

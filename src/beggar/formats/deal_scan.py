@@ -7,7 +7,7 @@ from beggar.formats.claims import field_of
 
 SIGN = r"[-JQKAXC./\u2010-\u2015\u2212\u2026]"
 _SUIT = r"(?:[SHDC♠-♧\u2764]\ufe0f?)?"
-CARD = rf"(?:\w+ of \w+|jack|queen|king|ace|joker|{_SUIT}(?:10|[-0-9TJQKAX]){_SUIT})"
+CARD = rf"(?:\w{{1,12}} of \w+|jack|queen|king|ace|joker|{_SUIT}(?:10|[-0-9TJQKAX]){_SUIT})"
 LABEL = r"(?<![^\s,;/|(`])(?:(?:player|hand|p)[ _]?)?(?P<seat>[0-9]{1,2}|[a-z]) ?[:=]"
 RULER = re.compile(r"[-=_+*|:.`\s\u2013\u2014]*")
 
@@ -34,7 +34,7 @@ _SPELT_CARD = (
     r"|ten|(?:spade|heart|diamond|club|coin|cup|sword|baton)s?)(?!\S)"
 )
 _NAME_LABEL = re.compile(
-    rf"""(?im)(?<![^\s,;/|("'`])(?P<name>(?:^(?=jack ){_NAME_WORD} )?"""
+    rf"""(?im)(?<![^\s,;/|("'`])(?P<name>(?:(?:^|(?<=[/;] ))(?=jack ){_NAME_WORD} )?"""
     rf"(?:(?!{_SPELT_CARD}){_NAME_WORD} ){{0,3}}(?P<last>{_NAME_WORD})) ?:"
 )
 """A name ends in any word. The words before that belong to it unless they are cards."""
@@ -102,10 +102,11 @@ def _hand_labels(line: str) -> list[re.Match[str]]:
     return list(re.finditer(LABEL, line, re.IGNORECASE)) or name_labels(line)
 
 
-def is_labelled_hands(line: str) -> bool:
-    """Tell whether a line holds nothing but labels, each with its cards or with none."""
-    labels = _hand_labels(line)
-    if not labels or line[: labels[0].start()].strip():
+def is_only_hands(line: str) -> bool:
+    """Tell whether a line holds nothing but cards, or labels that each have cards or none."""
+    if not (labels := _hand_labels(line)):
+        return bool(_ONE_HAND.fullmatch(line))
+    if line[: labels[0].start()].strip():
         return False
     return all(map(_ONE_HAND.fullmatch, labelled_by(labels, line)))
 

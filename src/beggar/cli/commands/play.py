@@ -15,6 +15,7 @@ from beggar.formats.notation import DEALT, Entry, deck_mismatch
 from beggar.formats.pack import real_cards, stacked
 from beggar.formats.players import agreed_names, get_names, names_for
 from beggar.formats.transcript import MAX_CARDS_TOLD, check_tellable
+from beggar.game.engine import Game
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
 from beggar.game.shuffle import get_seed
 from beggar.jobs.naming import Named, leader_of, named_table
@@ -114,8 +115,7 @@ def command(
     game = play(deal, chosen, limit=limit, leader=leader_of(named, leader, called))
     tellable = game.cards <= MAX_CARDS_TOLD
     report = Report(game, seed, called, pack, transcript and tellable, trace and tellable)
-    # In Kingplayer the first hand always leads.
-    saved = kingplayer_json(replace(game, deal=deal.led_by(game.leader))) if save else ""
+    saved = _for_kingplayer(game) if save else ""
     for note in notes:
         render.note(f"Note: {note}.")
     with graphs.written(report.game, plots, csv, called):
@@ -126,6 +126,17 @@ def command(
                 write_file(save, saved)
     if transcript or trace:
         check_tellable(game)
+
+
+def _for_kingplayer(game: Game) -> str:
+    """Turn the table, since there the first hand always leads."""
+    turned = game.deal.led_by(game.leader)
+    if game.deal.is_equal and not turned.is_equal:
+        raise BeggarError(
+            "a saved deck deals its odd cards from the leader on, and these hands differ: leave "
+            "--leader out, or keep the output of --json"
+        )
+    return kingplayer_json(replace(game, deal=turned, leader=1))
 
 
 def _joined(words: tuple[str | Path, ...]) -> str | Path:
