@@ -10,6 +10,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.rcsetup import cycler  # type: ignore[attr-defined, unused-ignore]
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from beggar.errors import BeggarError
@@ -53,6 +54,7 @@ def _for_the_wall(result: Forecast) -> Figure:
     look = {
         "font.size": _POINTS,
         "text.color": INK,
+        "axes.prop_cycle": cycler(color=COLOURS),
         "axes.titleweight": "bold",
         "axes.titlepad": 18,
         "axes.edgecolor": GREY,
@@ -97,7 +99,7 @@ def _chances(panel: Axes, result: Forecast) -> None:
     likeliest = sorted(seats, key=lambda seat: (-chances[seat], not result.table.hands[seat].cards))
     shown = sorted(likeliest[:_MOST_BARS])
     rows = range(len(shown))
-    colours = [COLOURS[seat % len(COLOURS)] for seat in shown]
+    colours = [f"C{seat}" for seat in shown]
     bars = panel.barh(rows, [chances[seat] for seat in shown], height=0.7, color=colours)
     labels = [words.chance(result, seat) for seat in shown]
     panel.bar_label(bars, labels, padding=6, weight="bold")
