@@ -18,7 +18,7 @@ from beggar.formats.notation import MAX_TEXT
 from beggar.formats.reading import BLANK, Reading, Row, leader_first
 
 _JSON = r"""[\s\[]*(?:\{\s*(?:["'\u2018\u201c}]|$)|\[\s*(?:".*[]",]\s*)?$)"""
-_COMMENT = r'\s*"?(?:#(?![0-9]|n/a)|//(?= |[^/]*$))'  # In //J-/-Q, two players are out.
+_COMMENT = r'\s*"?#(?![0-9]|n/a)'
 _ABOUT_A_LINE = r"(?i: *lines? [0-9][0-9,]*(?:: '.*'$|(?!.*[-JQKAX]/[-JQKAX])))"
 _KIND = re.compile(
     rf"(?P<blank>[{BLANK}]*$)|(?P<json>{_JSON})|(?P<comment>{_COMMENT})|(?P<remark>{_ABOUT_A_LINE})"
