@@ -109,7 +109,7 @@ def test_a_claim_beside_a_table(layout, how, gaps):
 
 
 @pytest.mark.parametrize(
-    "text", ["Mum: 7 J Dad: K 2", "Mum: J-\nBo:\nDad: -Q", "J-//-Q", "//J-/-Q"]
+    "text", ["Mum: 7 J Dad: K 2", "Mum: J-\nBo:\nDad: -Q", "J-//-Q", "//J-/-Q", "// J-/-Q"]
 )
 def test_a_few_cards(beggar, text):
     (checked,) = beggar("verify", "-", "--json", stdin=text).json["results"]
@@ -117,7 +117,7 @@ def test_a_few_cards(beggar, text):
 
 
 def test_a_finder_before_each_deal_is_no_player():
-    checked = library.verify([f"Nessler: {A}{B}", f"Casella: {CASELLA}", f"// {RECORD}"])
+    checked = library.verify([f"Nessler: {A}{B}", f"Casella: {CASELLA}", f"# {RECORD}"])
     assert (checked.checked, checked.skipped) == (2, 1)
 
 

@@ -105,7 +105,7 @@ def _with_seats_for_names(text: str) -> tuple[tuple[str, ...], str]:
 
 def _without_remarks(text: str) -> str:
     lines = (line.strip() for line in re.sub("(?m)^```[a-z]*$", "", text).splitlines())
-    text = "\n".join(line for line in lines if not line.startswith(("#", "// ")))
+    text = "\n".join(line for line in lines if not line.startswith("#"))
     return re.sub(r"(?i)\A\s*+(deal|deck|cards|hands) ?[:=]", "", text)
 
 
