@@ -3,16 +3,26 @@
 import re
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain, islice, takewhile
 
 from beggar.errors import BeggarError
 from beggar.formats.beside import YEAR, read_words
 from beggar.formats.claims import COUNTS, Claim, claim_of, field_of
-from beggar.formats.deal_scan import CARD, LABEL, RULER, SIGN, Cut, count_cards, find_deal
+from beggar.formats.deal_scan import (
+    CARD,
+    LABEL,
+    RULER,
+    SIGN,
+    Cut,
+    count_cards,
+    find_deal,
+    is_only_hands,
+    name_labels,
+)
 from beggar.formats.notation import UVA_DECK, UVA_LINE, parse_entry
 from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row
 from beggar.game.deal import Deal
-from beggar.game.rules import Deck
+from beggar.game.rules import MAX_PLAYERS, Deck
 
 COMMAND = re.compile(r"\bbeggar search .*")
 """The command that finds a game holds no claim, nor a deal that it starts from."""
@@ -24,6 +34,7 @@ slower."""
 _ONLY_CARDS = re.compile(
     rf"(?i)\s*(?:{LABEL})?(?P<cards>(?:{CARD}(?!\w)|{SIGN}|[\s,;0-5])++)[])]*;?"
 )
+_BARE_LABEL = re.compile(rf"(?im):[ ,;/]*(?:$|{LABEL})")
 _ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
 _NO_GAME_IS_LONGER = 10**6
 _SLIP = 2
@@ -46,6 +57,40 @@ def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
             reading.account("row numbers", None)
             before = before[number.end() :]
     return reading.row(deal, _claim(before, after, reading), bool(common))
+
+
+def hands_row(text: str, reading: Reading) -> Row | None:
+    """Read labelled hands from this line on, if they have names or a label has no cards beside it.
+
+    They go on for as long as `play` would take them, but no further than the whole deck.
+    """
+    lines = _lines_of_hands(text, reading) if ":" in text else []
+    if not (lines and (name_labels(text) or _BARE_LABEL.search("\n".join(lines)))):
+        return None
+    deal, written = None, ""
+    for line, so_far in zip(lines, accumulate(lines, "{}\n{}".format), strict=True):
+        longer = _as_played(so_far, reading)
+        if deal and (not longer or deal.deck == reading.deck != longer.deck):
+            break
+        # Digits on a line of their own are counts, unless they make up the deck.
+        if longer and (re.search(r"[^0-9\s,]", line) or longer.deck == reading.deck):
+            deal, written = longer, so_far
+    if not deal:
+        return None
+    for _ in range(written.count("\n")):
+        reading.take()
+    return reading.row(written, _claim("", "", reading))
+
+
+def _lines_of_hands(text: str, reading: Reading) -> list[str]:
+    """Give this line and the next that hold only hands, until the first label comes again."""
+
+    def is_hands(line: str) -> bool:
+        return count_cards(line.rpartition(":")[2]) < reading.size and is_only_hands(line)
+
+    first = text[: text.index(":") + 1]
+    below = takewhile(lambda line: not line.startswith(first), reading.below())
+    return list(takewhile(is_hands, islice(chain([text], below), reading.size + MAX_PLAYERS)))
 
 
 def _as_played(text: str, reading: Reading) -> Deal | None:
@@ -91,7 +136,8 @@ def _pieces(text: str, reading: Reading) -> Cut | None:
         return None
     for _ in range(lines - 1):
         reading.take()
-    if cuts[2:] and not cuts[0].seat and not _are_hands(cuts, reading.deck):
+    are_hands = cuts[0].seat or len(cuts) == reading.players or _are_hands(cuts, reading.deck)
+    if cuts[2:] and not are_hands:
         deal = re.sub(r"[\s,]+", " " if re.search("[ ,]", deal) else "", deal)
     return Cut(" ".join(cut.before for cut in cuts), deal, " ".join(cut.after for cut in cuts))
 

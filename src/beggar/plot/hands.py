@@ -18,7 +18,7 @@ from beggar.formats.players import names_for
 from beggar.formats.transcript import hand_sizes
 from beggar.formats.wording import counted
 from beggar.game.deal import Deal
-from beggar.game.engine import Game, Position, play, tricks_from
+from beggar.game.engine import Game, play, tricks_from
 from beggar.plot.canvas import Panels, check_kind, in_house_style, legend, new_figure, setting
 from beggar.plot.colours import ink
 from beggar.results.player_colours import last_players, player_colours
@@ -80,7 +80,7 @@ def _course(game: Game) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     if game.cards <= _MOST_POINTS:
         sizes = np.array(hand_sizes(game))
         return np.arange(len(sizes)), np.stack((sizes, sizes), axis=2)
-    tricks = tricks_from(Position(game.deal.hands), game.rules, doing="Drawing")
+    tricks = tricks_from(game.start, game.rules, doing="Drawing")
     tricks, in_stretch = islice(tricks, game.tricks), math.ceil(game.tricks / _STRETCHES)
     played, held = [0], [np.array([[len(hand)] * 2 for hand in game.deal.hands])]
     while stretch := [(len(t.pile), *map(len, t.after.hands)) for t in islice(tricks, in_stretch)]:

@@ -3,7 +3,7 @@
 import random
 from itertools import islice
 
-from beggar.game.engine import Event, Game, Position, tricks_from
+from beggar.game.engine import Event, Game, tricks_from
 
 # The first six are Okabe and Ito's, which stay apart for colour-blind viewers.
 PLAYER_COLOURS = (
@@ -20,7 +20,7 @@ def last_players(game: Game) -> list[int]:
         if event.kind == "out" and len(seats) > len(PLAYER_COLOURS):
             seats.remove(event.seat)
 
-    tricks = islice(tricks_from(Position(game.deal.hands), game.rules, watch), game.tricks)
+    tricks = islice(tricks_from(game.start, game.rules, watch), game.tricks)
     while len(seats) > len(PLAYER_COLOURS) and next(tricks, None):
         pass
     return seats[: len(PLAYER_COLOURS)]
