@@ -40,6 +40,7 @@ def test_play(beggar, game, more):
         f"simulate --games 500 --seed 1 --rules kingplayer {SMALL}",
         "records --rules kingplayer --players 2",
         SEARCH,
+        "simulate --games 100 --seed 1 --players 52",
         f"search infinite --games 20k --seed 1 --keep 5 {SMALL}",
         f"simulate --games 500 --seed 1 --odds {SMALL}",
         "simulate --games 100 --seed 1 --deck J=2,-=10",

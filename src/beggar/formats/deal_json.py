@@ -16,7 +16,7 @@ from beggar.game.engine import Game
 MAX_JSON, MAX_DEPTH = 2**22, 20
 _text = json.JSONEncoder(ensure_ascii=False).encode
 _DEAL_KEY = re.compile(r'(?i)"(?:deal|player[ _]?[a1]|a)"\s*:|"deck"\s*:\s*(?:\[|"[^="]*")')
-_NO_DEALS = ("cycle", "skipped", "read_as", "command")
+_NO_DEALS = ("cycle", "skipped", "read_as", "command", "wins")
 """These keys of our own results may look like deals."""
 
 

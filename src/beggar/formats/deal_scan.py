@@ -24,7 +24,8 @@ _BARRED = re.compile(
     rf"(?<![^\s,;])(?:{SIGN}+(?:\|{SIGN}+)+|(?P<hand>[0-5]{{16,}})\|[0-5]+)(?![^\s,;])"
 )
 _MANY_RANKS = r"(?i:(?=.*[JQK])[0-9TJQKAXSHDC♠-♧/]{20,})"
-_FEW_DIGITS = r"(?!20..-)[0-5]{2,}(?:(?:-|/+)[0-5]{2,})+|[0-5]{12,}"  # not a span of years
+_SPAN = r"20..-|[1-9][0-9]{1,2}-[1-9][0-9]{1,2}$"  # of years, or of lengths
+_FEW_DIGITS = rf"(?!{_SPAN})[0-5]{{2,}}(?:(?:-|/+)[0-5]{{2,}})+|[0-5]{{12,}}"
 _FEW_RANKS = rf"(?=.*[JQKAX])(?=.*[\s,;/])(?:{CARD}[\s,;\"'/]*)++"
 _FEW = re.compile(rf"(?i){_FEW_DIGITS}|{_FEW_RANKS}|(?=.*[-./\u2013\u2014]){SIGN}{{2,}}")
 
