@@ -105,7 +105,8 @@ def shown(result, words):
 def untimed(result):
     """A result's JSON without what the clock decides."""
     if isinstance(result, dict):
-        return {key: untimed(value) for key, value in result.items() if "second" not in key}
+        kept = (key for key in result if "second" not in key and key != "outlook")
+        return {key: untimed(result[key]) for key in kept}
     return list(map(untimed, result)) if isinstance(result, list) else result
 
 

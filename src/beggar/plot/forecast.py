@@ -9,15 +9,14 @@ import numpy as np
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.rcsetup import cycler  # type: ignore[attr-defined, unused-ignore]
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from beggar.errors import BeggarError
-from beggar.formats.players import names_for
 from beggar.formats.wording import counted
 from beggar.plot.canvas import check_kind, house_style, new_figure, setting
 from beggar.plot.colours import COLOURS, GREY, INK
+from beggar.plot.hands import legible
 from beggar.results import forecast_words as words
 from beggar.results.forecast import Forecast
 
@@ -65,7 +64,7 @@ def _for_the_wall(result: Forecast) -> Figure:
     }
     with style.context(look):
         panels = list(figure.subplots(1, 2))
-        _draw(replace(result, names=_legible(result.names)), panels)
+        _draw(replace(result, names=_fitted(result.names)), panels)
     for panel in panels:  # Ticks are made when the figure is saved, under other settings.
         panel.tick_params(labelsize=_POINTS)
     detail = [
@@ -78,15 +77,10 @@ def _for_the_wall(result: Forecast) -> Figure:
     return figure
 
 
-def _legible(names: Sequence[str]) -> tuple[str, ...]:
-    """Fit the names beside the bars. One that the font cannot draw gives way to its number."""
-    letters = set(map(chr, get_font(findfont(FontProperties())).get_charmap()))
-    return tuple(
-        textwrap.fill(name, _NAME_WIDTH if len(names) <= _MOST_BARS / 2 else len(name))
-        if set(name) <= letters
-        else numbered
-        for name, numbered in zip(names, names_for(len(names)), strict=True)
-    )
+def _fitted(names: Sequence[str]) -> tuple[str, ...]:
+    """Fit the names beside the bars."""
+    are_few = len(names) <= _MOST_BARS / 2
+    return tuple(textwrap.fill(name, _NAME_WIDTH) if are_few else name for name in legible(names))
 
 
 def _draw(result: Forecast, panels: Sequence[Axes]) -> None:

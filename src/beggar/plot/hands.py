@@ -39,7 +39,7 @@ def game_figure(game: Game | Deal | str, *, names: Sequence[str] = (), ax: Panel
     if isinstance(game, Deal | str):
         game = play(game if isinstance(game, Deal) else parse_entry(game).deal)
     check_kind(game, Game, "play, or a deal")
-    names = _legible(names_for(game.deal.players, names))
+    names = legible(names_for(game.deal.players, names))
     played, held = _course(game)
     length = f"{counted(game.cards, 'card')} and {counted(game.tricks, 'trick')}"
     title = (
@@ -64,7 +64,7 @@ def game_figure(game: Game | Deal | str, *, names: Sequence[str] = (), ax: Panel
     return figure
 
 
-def _legible(names: Sequence[str]) -> list[str]:
+def legible(names: Sequence[str]) -> list[str]:
     """A name that the fonts would draw as empty boxes gives way to the number of its seat."""
     fonts = (findfont(FontProperties(family=[family])) for family in rcParams["font.family"])
     letters = {chr(code) for font in fonts for code in get_font(font).get_charmap()}
