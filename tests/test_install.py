@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from beggar import search
+from tests.kernels.test_sieve import some_survivors
 
 ROOT = Path(__file__).parents[1]
 TINY_KERNEL = """
@@ -86,7 +86,8 @@ for rules, players in (("standard", 2), ("kingplayer", 7)):
     result = beggar.simulate(100, rules, players=players, seed=1)
     print(result.tricks == sum(game.tricks for game in games))
     print(result.mean == sum(game.cards for game in games) / 100)
-print(beggar.search("longest", deck="J=2,Q=1,-=12", strategy="sieve", games=9000, seed=1).found)
+from tests.kernels.test_sieve import some_survivors
+print(some_survivors())
 """
 
 
@@ -102,6 +103,5 @@ print(beggar.search("longest", deck="J=2,Q=1,-=12", strategy="sieve", games=9000
 )
 def test_the_same_answers_on_other_machines(tmp_path, change, environment):
     program = f"from beggar.kernels.vector import emitted; {change}{AGREES}"
-    done = run("-c", program, cwd=tmp_path, NUMBA_CACHE_DIR=tmp_path, **environment)
-    sifted = search("longest", deck="J=2,Q=1,-=12", strategy="sieve", games=9000, seed=1)
-    assert done.stdout.splitlines() == [*["True"] * 4, str(sifted.found)]
+    done = run("-c", program, cwd=ROOT, NUMBA_CACHE_DIR=tmp_path, **environment)
+    assert done.stdout.splitlines() == [*["True"] * 4, str(some_survivors())]

@@ -106,6 +106,13 @@ def test_the_survivors_are_the_games_that_last(name, games, patience):
         assert noted(survivors, word) == survivors_of_word(task, rules, word)
 
 
+def some_survivors():
+    """`test_install.py` compares these between kinds of machine."""
+    rules = get_rules(deck="J=2,Q=1,-=12")
+    task = words.Sifting(hands.pools_of(rules, 1, 0), 9000, 1)
+    return hash(tuple(words.surviving_deals(task, cpu.sift(Layout.of(rules), task)).flat))
+
+
 @compiled
 def test_the_width_of_a_register_changes_nothing():
     """A width of one is the code of a GPU thread."""
