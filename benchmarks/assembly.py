@@ -50,7 +50,7 @@ def main():
     }
     kernels[f"The sieve, {32 * emitted.REGISTER} games"] = (
         sieve.player(layout.Layout.of(STANDARD), emitted.REGISTER),
-        f"void({array}, {array}, {array}, int64, int64, int64, {array})",
+        f"void({array}, {array}, {array}, int64, int64, {array})",
     )
     for name, (kernel, signature) in kernels.items():
         compiled = numba.njit(signature, error_model="numpy")(kernel.py_func)

@@ -22,7 +22,7 @@ def main():
 
     names = given.strategies.split(",")
     # Enough to keep every find that counts, without spending the time on replaying shorter ones.
-    keep = min(2000, max(100, round(10 * given.seconds)))
+    keep = min(2000, max(100, round(18 * given.seconds)))
     results = {name: [] for name in names}
     for seed in range(1, given.seeds + 1):
         for name in names:  # in turns, so that a slow spell hits them alike

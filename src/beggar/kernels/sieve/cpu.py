@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 
 from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Packed
-from beggar.kernels.jit import kernel
+from beggar.kernels.jit import inlined, kernel
 from beggar.kernels.sieve.hands import WORDS
 from beggar.kernels.sieve.layout import Layout
 from beggar.kernels.sieve.words import ROOM, Sifting, computed_burst, emitted_burst, word_player
@@ -27,9 +27,8 @@ def sift(layout: Layout, task: Sifting, width: int = WIDTH) -> Packed:
     state = space[-space.ctypes.data % _CACHE_LINE // 4 :][:size].reshape(-1, width)
     survivors = np.empty((1 + ROOM, WORDS), np.uint32)
     leaders, others = (pool.coded for pool in task.pools)
-    for first in range(0, WORDS, width):
-        check_abandoned()
-        play(state, leaders, others, first, task.games, task.patience, survivors)
+    check_abandoned()
+    play(state, leaders, others, task.games, task.patience, survivors)
     return survivors
 
 
@@ -39,6 +38,14 @@ def player(layout: Layout, width: int) -> Callable[..., None]:
         burst = computed_burst(layout)
     else:
         burst = emitted_burst(layout, width, intrinsic)
-    play = word_player(burst, width, bool)
-    play.__qualname__ = "_".join(map(str, ("sieve", *astuple(layout), width)))  # its file
-    return kernel(play)
+    play_words = inlined(word_player(burst, width, bool))
+
+    def play_task(
+        state: Packed, leaders: Packed, others: Packed, games: int, patience: int, survivors: Packed
+    ) -> None:
+        """Play it all in one call: each return waits for the GIL while finds are being replayed."""
+        for first in range(0, WORDS, width):
+            play_words(state, leaders, others, first, games, patience, survivors)
+
+    play_task.__qualname__ = "_".join(map(str, ("sieve", *astuple(layout), width)))  # its file
+    return kernel(play_task)

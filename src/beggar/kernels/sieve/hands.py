@@ -13,7 +13,8 @@ import numpy as np
 
 from beggar.game.rules import PENALTY, Rules
 from beggar.game.shuffle import stream_key
-from beggar.kernels.arrays import Cards, Counts, Packed, to_row
+from beggar.kernels.arrays import Cards, Counts, Packed, Words, signed, to_row
+from beggar.kernels.jit import helper, kernel
 from beggar.kernels.sieve.layout import Layout
 
 WORDS = 256
@@ -28,6 +29,8 @@ _LEADER_POOLS, _OTHER_POOLS = 32, 1024
 """In a series of tasks, each of so many pools for the leader meets each of those for the other."""
 _FIRST_STREAM = 2**33
 """The pools' streams start here, clear of those of the dice."""
+_DRAWN = 2**24 - 1
+"""These bits of a draw count."""
 
 
 class Pool(NamedTuple):
@@ -57,64 +60,94 @@ def dealt(pools: tuple[Pool, Pool], words: Counts, bits: Counts, bursts: Counts)
 def _pool(rules: Rules, seed: int, series: int, seat: int, nth: int) -> Pool:
     first = _FIRST_STREAM + series * (1 + _LEADER_POOLS + _OTHER_POOLS)
     stream, size = first + 1 + seat * _LEADER_POOLS + nth, rules.deck.hand_sizes(2)[seat]
-    share = _shares(rules, stream_key(seed, first))[seat]
-    as_trick = not rules.last_card_first
-    demands, places = _shuffled_hands(share, size, as_trick, stream_key(seed, stream))
-    rows = np.zeros((POOL, size), np.uint8)
-    np.put_along_axis(rows, places, demands, axis=1)
-    gaps = np.diff(places, prepend=-1, append=size) - 1
-    coded = _coded(Layout.of(rules), seat, demands.astype(np.int16), gaps.astype(np.int16))
-    return Pool(stream, rows, coded)
+    share, key = _shares(rules, stream_key(seed, first))[seat], stream_key(seed, stream)
+    layout, rows = Layout.of(rules), np.zeros((POOL, size), np.uint8)
+    numbers = np.zeros((POOL, len(share) + 1), np.uint32)
+    draws = _draws(key, POOL, len(share)), _draws(key + 1, POOL, size)
+    _shuffle(share, *draws, not layout.last_card_first, rows)
+    _code(rows, seat, layout.demand_bits, layout.last_card_first, numbers)
+    if seat:
+        return Pool(stream, rows, numbers)
+    planes = np.zeros((numbers.shape[1] * layout.card_bits, LEADER_WORDS), np.uint32)
+    _slice(numbers, layout.card_bits, planes)
+    return Pool(stream, rows, planes)
 
 
-def _orders(key: int, rows: int, length: int) -> Counts:
-    """Give random orders of so many places. NumPy keeps this generator's raw stream fixed."""
-    draws = np.random.PCG64(key).random_raw((rows, length)).astype(np.uint32)
-    # The place, in the low bits, breaks ties alike whatever way NumPy sorts.
-    return (np.sort(draws << 8 | np.arange(length, dtype=np.uint32)) & 255).astype(np.int64)
+def _draws(key: int, rows: int, length: int) -> Words:
+    """NumPy keeps this generator's raw stream fixed."""
+    return np.random.PCG64(key).random_raw((rows, length))
 
 
 def _shares(rules: Rules, key: int) -> tuple[Cards, Cards]:
     cards = to_row(rules.deck.penalty_cards)
     jacks, rest = cards[cards == PENALTY["J"]], cards[cards != PENALTY["J"]]
-    cards = np.concatenate((jacks, rest[_orders(key, 1, len(rest))[0]]))
-    return cards[0::2], cards[1::2]
+    order = np.argsort(_draws(key, 1, len(rest))[0] & _DRAWN, kind="stable")
+    cards = np.concatenate((jacks, rest[order]))
+    return cards[0::2].copy(), cards[1::2].copy()
 
 
-def _shuffled_hands(share: Cards, size: int, as_trick: bool, key: int) -> tuple[Cards, Counts]:
-    """Give each hand's penalty cards from the top down, and their places."""
-    demands = share[_orders(key, POOL, len(share))]
-    places = _orders(key + 1, POOL, size)
-    if not as_trick:
-        return demands, np.sort(places[:, : len(share)])
-    last = size - 1 - demands[:, -1:].astype(np.int64)
-    above = places < last
-    above &= above.cumsum(axis=1, dtype=np.uint8) < len(share)
-    return demands, np.hstack((np.sort(places[above].reshape(POOL, len(share) - 1)), last))
+@helper
+def _lower_draws(draws: Words, hand: int, nth: int, among: int) -> int:
+    """Count how many of a hand's first draws come before this one. Ties go to the earlier."""
+    own, lower = signed(draws[hand, nth]) & _DRAWN, 0
+    for other in range(among):
+        lower += signed(draws[hand, other]) & _DRAWN < own + (other < nth)
+    return lower
 
 
-def _coded(layout: Layout, seat: int, demands: Counts, gaps: Counts) -> Packed:
-    """Code hands as if won in tricks, from their penalty cards and the `gaps` around those."""
-    held = demands.shape[1]
+@kernel
+def _shuffle(
+    share: Cards, for_ranks: Words, for_places: Words, as_trick: bool, rows: Cards
+) -> None:
+    """Put the penalty cards in the order of their draws, into the places with the lowest draws."""
+    held, size, demands = len(share), rows.shape[1], share.copy()
+    for hand in range(len(rows)):
+        for nth in range(held):
+            demands[_lower_draws(for_ranks, hand, nth, held)] = share[nth]
+        cards, room, nth = held, size, 0
+        if as_trick:
+            cards, room = held - 1, size - 1 - signed(demands[held - 1])
+            rows[hand, room] = demands[held - 1]
+        for place in range(room):
+            if _lower_draws(for_places, hand, place, room) < cards:
+                rows[hand, place], nth = demands[nth], nth + 1
 
-    def coded(gaps: Counts, demands: Counts) -> Counts:
-        return np.where(gaps < demands, gaps, gaps - demands + layout.first_code)
 
-    if layout.last_card_first:
-        codes = coded(gaps, np.pad(demands, ((0, 0), (0, 1))))
-        on_top, cards = codes[:, :1], codes[:, 1:] << layout.demand_bits | demands - 1
-        # The queue holds each pile as it was played, which is the hand's order turned round.
-        piles = np.cumsum(codes[:, :-1] >= layout.first_code, axis=1)
-        order = (piles + 1) * held - np.arange(held)
-        order[:, :seat] = 0  # the payer's next card is not in the queue
-        cards = np.take_along_axis(cards, np.argsort(order), axis=1)
-    else:
-        codes = coded(gaps[:, :-1], np.pad(demands[:, :-1], ((0, 0), (1, 0)), constant_values=1))
-        on_top, cards = codes[:, :0], codes << layout.demand_bits | demands - 1
-    if seat:
-        return np.hstack((gaps[:, :1] + 1, cards)).astype(np.uint32)
+@kernel
+def _code(rows: Cards, seat: int, bits: int, last_card_first: bool, numbers: Packed) -> None:
+    """Code hands as if they had been won in tricks. `Pool.coded` says in what order."""
+    held, size, first_code = numbers.shape[1] - 1, rows.shape[1], 1 << bits
+    for hand in range(len(rows)):
+        gap, nth, above, pile = 0, 0, 1, seat
+        for place in range(size + 1):
+            demand = signed(rows[hand, place]) if place < size else 0
+            if not demand and place < size:
+                gap += 1
+                continue
+            # These ordinary cards were paid for the card above, or if turned over, the one below.
+            paid_for = demand if last_card_first else above
+            code = gap if gap < paid_for else gap - paid_for + first_code
+            if not nth:
+                numbers[hand, 0 if seat else held] = gap + 1 if seat else code
+            if not last_card_first:
+                if demand:
+                    numbers[hand, seat + nth] = code << bits | demand - 1
+            elif nth:
+                # The queue holds each pile as it was played, which is the reverse of the hand.
+                for later in range(seat + nth - 1, pile, -1):
+                    numbers[hand, later] = numbers[hand, later - 1]
+                numbers[hand, pile] = code << bits | above - 1
+                if code >= first_code or nth == seat:  # the payer's next card is not in the queue
+                    pile = seat + nth
+            gap, nth, above = 0, nth + 1, demand
 
-    numbers = np.hstack((cards, on_top)).T.astype(np.uint16)
-    bits = numbers[:, None] >> np.arange(layout.card_bits, dtype=np.uint16)[:, None] & 1
-    planes = np.packbits(bits.reshape(-1, POOL), axis=1, bitorder="little")
-    return np.ascontiguousarray(np.tile(planes, 2).view("<u4")[:, :LEADER_WORDS], np.uint32)
+
+@kernel
+def _slice(numbers: Packed, bits: int, planes: Packed) -> None:
+    for plane in range(len(planes)):
+        column, shift = plane // bits, plane % bits
+        for word in range(LEADER_WORDS):
+            first, lanes = word % WORDS * 32, 0
+            for bit in range(32):
+                lanes |= (signed(numbers[first + bit, column]) >> shift & 1) << bit
+            planes[plane, word] = lanes
