@@ -46,6 +46,11 @@ def inlined(function: Function) -> Function:
     return helper(function, inline=True)
 
 
+def spliced(function: Function) -> Function:
+    """Put a long function into the one kernel that calls it, so that it is compiled only once."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 def portable(function: Function) -> Function:
     """Compile a helper that Python and GPU kernels can call too."""
     return cast(Function, register_jitable(function))

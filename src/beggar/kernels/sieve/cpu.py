@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 
 from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Packed
-from beggar.kernels.jit import inlined, kernel
+from beggar.kernels.jit import kernel, spliced
 from beggar.kernels.sieve.hands import WORDS
 from beggar.kernels.sieve.layout import Layout
 from beggar.kernels.sieve.words import ROOM, Sifting, computed_burst, emitted_burst, word_player
@@ -38,7 +38,7 @@ def player(layout: Layout, width: int) -> Callable[..., None]:
         burst = computed_burst(layout)
     else:
         burst = emitted_burst(layout, width, intrinsic)
-    play_words = inlined(word_player(burst, width, bool))
+    play_words = spliced(word_player(burst, width, bool))
 
     def play_task(
         state: Packed, leaders: Packed, others: Packed, games: int, patience: int, survivors: Packed

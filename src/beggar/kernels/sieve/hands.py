@@ -64,13 +64,9 @@ def _pool(rules: Rules, seed: int, series: int, seat: int, nth: int) -> Pool:
     layout, rows = Layout.of(rules), np.zeros((POOL, size), np.uint8)
     numbers = np.zeros((POOL, len(share) + 1), np.uint32)
     draws = _draws(key, POOL, len(share)), _draws(key + 1, POOL, size)
-    _shuffle(share, *draws, not layout.last_card_first, rows)
+    _shuffle(share, *draws, not layout.last_card_first, np.empty_like(share), rows)
     _code(rows, seat, layout.demand_bits, layout.last_card_first, numbers)
-    if seat:
-        return Pool(stream, rows, numbers)
-    planes = np.zeros((numbers.shape[1] * layout.card_bits, LEADER_WORDS), np.uint32)
-    _slice(numbers, layout.card_bits, planes)
-    return Pool(stream, rows, planes)
+    return Pool(stream, rows, numbers if seat else _planes(numbers, layout.card_bits))
 
 
 def _draws(key: int, rows: int, length: int) -> Words:
@@ -97,10 +93,13 @@ def _lower_draws(draws: Words, hand: int, nth: int, among: int) -> int:
 
 @kernel
 def _shuffle(
-    share: Cards, for_ranks: Words, for_places: Words, as_trick: bool, rows: Cards
+    share: Cards, for_ranks: Words, for_places: Words, as_trick: bool, demands: Cards, rows: Cards
 ) -> None:
-    """Put the penalty cards in the order of their draws, into the places with the lowest draws."""
-    held, size, demands = len(share), rows.shape[1], share.copy()
+    """Put the penalty cards in the order of their draws, into the places with the lowest draws.
+
+    `demands` is room to work in: to allocate it here would take longer to compile than the rest.
+    """
+    held, size = len(share), rows.shape[1]
     for hand in range(len(rows)):
         for nth in range(held):
             demands[_lower_draws(for_ranks, hand, nth, held)] = share[nth]
@@ -142,12 +141,8 @@ def _code(rows: Cards, seat: int, bits: int, last_card_first: bool, numbers: Pac
             gap, nth, above = 0, nth + 1, demand
 
 
-@kernel
-def _slice(numbers: Packed, bits: int, planes: Packed) -> None:
-    for plane in range(len(planes)):
-        column, shift = plane // bits, plane % bits
-        for word in range(LEADER_WORDS):
-            first, lanes = word % WORDS * 32, 0
-            for bit in range(32):
-                lanes |= (signed(numbers[first + bit, column]) >> shift & 1) << bit
-            planes[plane, word] = lanes
+def _planes(numbers: Packed, bits: int) -> Packed:
+    """Give a plane for each bit of each of a hand's numbers."""
+    ones = numbers.T[:, None] >> np.arange(bits, dtype=np.uint32)[:, None] & 1
+    words = np.packbits(ones.reshape(-1, POOL), axis=1, bitorder="little").view("<u4")
+    return np.ascontiguousarray(np.tile(words, 2)[:, :LEADER_WORDS], np.uint32)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Packed, signed
-from beggar.kernels.jit import helper, kernel, portable
+from beggar.kernels.jit import kernel, portable
 from beggar.kernels.outcomes import UNSETTLED, Outcomes, new_outcomes
 
 FIELDS = 4
@@ -80,26 +80,25 @@ def read(starts: Packed, column: int) -> tuple[Hand, Hand]:
     return leader, Hand(mask >> size, ranks >> bits, other_size, other_bits >> 1)
 
 
-@helper
-def write_row(starts: Packed, column: int, row: Cards, size: int) -> None:
-    mask = ranks = count = in_first = 0
-    for place in range(len(row)):
-        card = signed(row[place])
-        penalty = signed(card > 0)
-        mask |= penalty << place
-        ranks |= card - penalty << 2 * count
-        count += penalty
-        in_first += penalty & (place < size)
-    write(starts, column, Hand(mask, ranks, len(row), count), size, in_first)
+def from_rows(rows: Cards, size: int) -> Packed:
+    """Pack positions in which the leader has the first `size` cards."""
+    starts = new_starts(len(rows))
+    _pack(rows, size, starts)
+    return starts
 
 
 @kernel
-def from_rows(rows: Cards, size: int) -> Packed:
-    """Pack positions in which the leader has the first `size` cards."""
-    starts = np.empty((FIELDS, len(rows)), np.uint32)
+def _pack(rows: Cards, size: int, starts: Packed) -> None:
     for game in range(len(rows)):
-        write_row(starts, game, rows[game], size)
-    return starts
+        mask = ranks = count = in_first = signed(0)
+        for place in range(rows.shape[1]):
+            card = signed(rows[game, place])
+            penalty = signed(card > 0)
+            mask |= penalty << place
+            ranks |= card - penalty << 2 * count
+            count += penalty
+            in_first += penalty & (place < size)
+        write(starts, signed(game), Hand(mask, ranks, rows.shape[1], count), size, in_first)
 
 
 def to_rows(starts: Packed, cards: int) -> Cards:
