@@ -23,6 +23,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs bash")
 @pages_with("console")
 def test_shell_examples(page, tmp_path):
@@ -50,6 +51,7 @@ def test_python_examples(page, tmp_path, monkeypatch):
     assert outcome.attempted > 0 == outcome.failed
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_and_shows_its_graphs_and_tables(tmp_path):
     nbclient, nbformat, _, _ = map(
         pytest.importorskip, ("nbclient", "nbformat", "ipykernel", "pandas")

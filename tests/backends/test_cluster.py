@@ -21,7 +21,10 @@ from tests.support import gpus
 from tests.support.clusters import WITHOUT_BEGGAR, cluster, eventually
 
 distributed = pytest.importorskip("distributed")
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these tests send POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="these tests send POSIX signals"),
+]
 
 FOREVER = 10**15
 PROGRESS = re.compile(r"Compiling|^\d{4}-")

@@ -34,6 +34,8 @@ from beggar.strategies.base import Task
 from tests.support.games import CAMICIA_LOOP, CASELLA, RECORD
 from tests.support.gpus import compiled_burst, gpu_process, needs_cuda
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 
 

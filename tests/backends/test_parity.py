@@ -10,6 +10,8 @@ from tests.released.record import untimed
 from tests.support import gpus
 from tests.support.clusters import cluster
 
+pytestmark = pytest.mark.slow
+
 longest = partial(search, "longest", keep=5, seed=4)
 
 # Each runs to several tasks, and ends within one.

@@ -78,6 +78,7 @@ def test_the_register_has_camicias_nine_cycles():
 @pytest.mark.parametrize(
     ("strategy", "players"), [("grow", 3), ("breed", 7), ("merge", 8), ("prove", 4)]
 )
+@pytest.mark.slow
 def test_our_own_are_found_again(beggar, strategy, players):
     record = ours(strategy, players)
     found = beggar(*shlex.split(record.source)[1:], "--json").json["found"]

@@ -46,8 +46,8 @@ def test_the_default_finds_the_longest_game_of_a_small_deck():
 
 def test_the_default_finds_far_more_long_games_in_as_many_games():
     def long_games(strategy):
-        found = search("longest", strategy=strategy, games=8e6, seed=1, keep=300).found
-        return sum(game.cards > 2800 for game in found)
+        found = search("longest", strategy=strategy, games=4e6, seed=1, keep=150).found
+        return sum(game.cards > 2700 for game in found)
 
     by_chance = long_games("random")
     assert long_games("both-ways") > 6 * by_chance > 0

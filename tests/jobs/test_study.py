@@ -7,6 +7,7 @@ from beggar.jobs import study
 from beggar.jobs.study import run_study
 
 
+@pytest.mark.slow
 def test_the_whole_study_in_small(beggar, tmp_path):
     run = beggar("study", tmp_path / "out", "--games", 2000, "--seed", 1, "--json")
     result = run.json

@@ -2,6 +2,7 @@
 
 import math
 import random
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -91,19 +92,21 @@ def _count_wins(table, limit, rules, using, path):
     return count
 
 
+@cache
+def count_wins(rules, players, limit, using):
+    table, path = new_table(rules.deck, players), new_path(rules.deck)
+    return _count_wins(table, limit, kernel_rules(rules), using, path)
+
+
 @pytest.mark.parametrize("short_lap", [0, bounds.SHORT_LAP])
 @pytest.mark.parametrize("bound", ON_THEIR_OWN)
 def test_each_bound_by_itself_loses_no_game(bound, short_lap):
     """The longer limits let cards be taken and played again."""
     for house_rules in product((False, True), repeat=3):
         for rules, players in small_tables(house_rules, range(8, 13), decks=4):
-            table, path = new_table(rules.deck, players), new_path(rules.deck)
             for limit in range(rules.deck.size - 4, rules.deck.size + 9, 2):
-                with_it, without = (
-                    _count_wins(table, limit, kernel_rules(rules), using, path)
-                    for using in (bound | short_lap, 0)
-                )
-                assert with_it == without
+                without = count_wins(rules, players, limit, 0)
+                assert count_wins(rules, players, limit, bound | short_lap) == without
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,10 @@
 """A gallery in a browser."""
 
+import pytest
+
 from tests.support.games import CASELLA, RECORD
+
+pytestmark = pytest.mark.slow
 
 MARKUP = '</title><b>"{{ 1 }}&amp;<img src=x>'
 

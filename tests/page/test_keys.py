@@ -1,8 +1,12 @@
 """The keys and the slider, also after the mouse has been used."""
 
+import pytest
+
 from beggar import play
 from beggar.page.replay import replay_page
 from tests.page.test_replay import LOOP, drag, engine_moments, on_screen, press, shuffled_game
+
+pytestmark = pytest.mark.slow
 
 
 def place(page):

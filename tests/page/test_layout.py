@@ -8,6 +8,8 @@ from beggar.page.replay import replay_page
 from beggar.results.player_colours import player_colours
 from tests.page.test_replay import press, shuffled_game
 
+pytestmark = pytest.mark.slow
+
 SCREENS = {"phone": (390, 720), "laptop": (1280, 800), "sideways": (844, 390), "small": (320, 568)}
 PUPILS = [f"Christopher Alexander {number}" for number in range(52)]
 HIDDEN = """(selector) => [...document.querySelectorAll(selector)].filter((element) => {

@@ -10,6 +10,8 @@ from beggar.game.rules import RANKS, get_rules
 from beggar.page import replay
 from beggar.page.replay import replay_page
 
+pytestmark = pytest.mark.slow
+
 RECORD = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"
 LOOP = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
 LONG_LOOP = "--K-A-Q-K-J-/--Q-K-Q-JA-J/A-K-Q-A--J--"
