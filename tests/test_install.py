@@ -10,6 +10,8 @@ import pytest
 
 from tests.kernels.test_sieve import some_survivors
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 TINY_KERNEL = """
 import logging, numpy as np
@@ -87,8 +89,6 @@ for rules, players in (("standard", 2), ("kingplayer", 7)):
     print(result.tricks == sum(game.tricks for game in games))
     print(result.mean == sum(game.cards for game in games) / 100)
 from tests.kernels.test_sieve import some_survivors
-
-pytestmark = pytest.mark.slow
 print(some_survivors())
 """
 

@@ -14,7 +14,10 @@ from beggar import __version__
 from beggar.cli import COMMANDS, cli
 from tests.support.games import CASELLA, RECORD
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs bash and terminals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="needs bash and terminals"),
+]
 BEGGAR = [sys.executable, "-m", "beggar"]
 
 

@@ -41,6 +41,7 @@ def ends_well(run):
 
 
 @pytest.mark.parametrize("command", SEARCHES + OTHERS)
+@pytest.mark.slow
 def test_each_command_and_strategy_with_each_preset_and_house_rule(beggar, command):
     dice = random.Random(command)
     for rules in RULES:
@@ -51,6 +52,7 @@ def test_each_command_and_strategy_with_each_preset_and_house_rule(beggar, comma
 
 
 @pytest.mark.parametrize("command", TAKING_A_GAME)
+@pytest.mark.slow
 def test_each_way_of_naming_a_game_with_each_preset_and_house_rule(beggar, command):
     """Each name and each set of rules comes up; the seed pairs them."""
     dice = random.Random(command)

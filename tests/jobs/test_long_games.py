@@ -91,6 +91,7 @@ def test_the_ancestors_of_a_loop_are_as_the_engine_plays_them(players, limit):
     assert found and found == [play(game.deal) for game in found]
 
 
+@pytest.mark.slow
 def test_the_kernels_give_up_at_the_limit():
     deck = Deal.of(BEYOND).deck
     outcomes = play_many([BEYOND, HUGE], deck=deck)

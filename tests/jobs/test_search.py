@@ -44,6 +44,7 @@ def test_the_default_finds_the_longest_game_of_a_small_deck():
     assert best.cards == enumerate_deals(deck).longest.cards
 
 
+@pytest.mark.slow
 def test_the_default_finds_far_more_long_games_in_as_many_games():
     def long_games(strategy):
         found = search("longest", strategy=strategy, games=4e6, seed=1, keep=150).found

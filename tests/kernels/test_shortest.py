@@ -100,6 +100,7 @@ def count_wins(rules, players, limit, using):
 
 @pytest.mark.parametrize("short_lap", [0, bounds.SHORT_LAP])
 @pytest.mark.parametrize("bound", ON_THEIR_OWN)
+@pytest.mark.slow
 def test_each_bound_by_itself_loses_no_game(bound, short_lap):
     """The longer limits let cards be taken and played again."""
     for house_rules in product((False, True), repeat=3):

@@ -17,6 +17,7 @@ DECK = "J=3,Q=3,K=3,A=3,-=24"
     ("rules", "strategy", "games"),
     [("standard", "sieve", 8e6), ("kingplayer", "sieve", 8e6), ("standard", "random", 4e5)],
 )
+@pytest.mark.slow
 def test_a_short_hunt_foretells_one_twenty_times_as_long(rules, strategy, games):
     how = {"deck": DECK, "strategy": strategy, "keep": 50}
     early = Prospects.of(search("longest", rules, games=games, seed=1, **how))

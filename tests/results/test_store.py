@@ -63,6 +63,7 @@ def wait_for_games(process, path, more_than):
     ("goal", "flags", "further"),
     [("longest", {"strategy": "genetic"}, 10_000), ("infinite", {"rules": "camicia"}, 200_000)],
 )
+@pytest.mark.slow
 def test_a_killed_search_ends_as_an_unbroken_one(tmp_path, goal, flags, further):
     """The killed searches have no budget, so none can end before its kill."""
     path, saved = tmp_path / "hunt.db", 0
