@@ -15,7 +15,7 @@ COMMANDS = [
     "search longest --workers 48",
     "search longest --keep 2000 --store many.db",
     f"search longest {LARGE_DECK}",
-    f"search shortest {LARGE_DECK}",
+    f"search shortest --players 5 --rules standard,lead=payer {LARGE_DECK}",
     f"search infinite {LONG_CYCLE}",
     f"simulate --time 1d {LARGE_DECK}",
     "enumerate --deck J=3,Q=3,K=2,-=20 --store all.db",
