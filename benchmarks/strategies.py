@@ -18,11 +18,12 @@ def main():
     parser.add_argument("--over", type=int, default=3500, help="count the games longer than this")
     parser.add_argument("--strategies", default="random,genetic,backward,both-ways,sieve")
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--keep", type=int, help="by default, enough to count every find")
     given = parser.parse_args()
 
     names = given.strategies.split(",")
     # Enough to keep every find that counts, without spending the time on replaying shorter ones.
-    keep = min(2000, max(100, round(18 * given.seconds)))
+    keep = given.keep or min(2000, max(100, round(18 * given.seconds)))
     results = {name: [] for name in names}
     for seed in range(1, given.seeds + 1):
         for name in names:  # in turns, so that a slow spell hits them alike
