@@ -12,11 +12,11 @@ from functools import partial
 from pathlib import Path
 
 from beggar import Harvest, Quest, Strategy, search, simulate
+from beggar.arguments import never
 from beggar.backends import cluster
-from beggar.backends.base import never
 from beggar.backends.threads import all_cores
 from beggar.game.rules import STANDARD
-from beggar.strategies.both_ways import BothWays
+from beggar.strategies.sieve import Sieve
 
 # Dask's LocalCluster would put the scheduler in this process, and mix its cost with the client's.
 sys.path.append(str(Path(__file__).parents[1]))
@@ -40,7 +40,7 @@ class Instant(Strategy):
         return 1
 
     def start(self, quest):
-        real = BothWays()
+        real = Sieve()
         state, games = real.start(quest), real.task_games(quest, 1)
         found = [c for task in range(1, 5) for c in real.work(quest, state, task, games).candidates]
         return {"found": sorted(found, key=lambda candidate: -candidate.length)}
@@ -71,7 +71,7 @@ def merging_cost(client):
 
     search("longest", strategy=Instant(), seconds=10, seed=1, client=client, progress=mark)
     (tasks, cpu), (more_tasks, more_cpu) = marks[len(marks) // 2], marks[-1]
-    real, quest = BothWays(), Quest("longest", STANDARD, 2, "cards", 100, 1)
+    real, quest = Sieve(), Quest("longest", STANDARD, 2, "cards", 100, 1)
     state = real.start(quest)
     _, task = timed(partial(real.work, quest, state, 1), real.task_games(quest, 1))
     return (more_cpu - cpu) / (more_tasks - tasks) / task
