@@ -85,6 +85,8 @@ def _take_out(games: Games, further: list[Lanes]) -> list[Lanes]:
                 change = (here ^ behind) & further[slot]
                 planes[slot], taken = behind ^ change, taken ^ change
             here = behind
+        # The last slot is free now. Without a store, LLVM puts this work off and spills its parts.
+        planes[-1] = taken
         card.append(taken)
     return card
 
