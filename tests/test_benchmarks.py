@@ -5,10 +5,16 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.gpus import needs_cuda
+
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+SCRIPTS = [
+    pytest.param(path, id=path.name, marks=[needs_cuda] if path.name.startswith("gpu") else [])
+    for path in sorted(BENCHMARKS.glob("*.py"))
+]
 
 
-@pytest.mark.parametrize("script", sorted(BENCHMARKS.glob("*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize("script", SCRIPTS)
 def test_a_benchmark_finds_all_that_it_imports(script, monkeypatch):
     monkeypatch.syspath_prepend(BENCHMARKS)
     names = runpy.run_path(str(script))

@@ -5,7 +5,8 @@ from one place to another.
 """
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError
@@ -100,14 +101,18 @@ def _title(game: Game, names: Sequence[str]) -> str:
     return f"A game for {game.deal.players} players"
 
 
+def _letters_shared(name: str, other: str) -> int:
+    """Count the letters with which both names begin."""
+    return len(list(takewhile(bool, map(eq, name, other))))
+
+
 def _short_names(names: Sequence[str]) -> list[str]:
     """Cut long names down for small seats, keeping the letters that tell them apart."""
 
     def short(name: str) -> str:
         if len(name) <= _SHORT_NAME:
             return name
-        others = {"", *names} - {name}
-        shared = max(len(commonprefix([name, other])) for other in others)  # noqa: RUF071
+        shared = max(_letters_shared(name, other) for other in {"", *names} - {name})
         if shared < _SHORT_NAME - 1:
             return f"{name[: _SHORT_NAME - 1]}…"
         return f"{name[:4]}…{name[: shared + 4][-4:]}"
