@@ -280,7 +280,7 @@ def test_random_lists_give_back_every_deal_claim_and_note(verify):
         (f'deal,note\n{LONG},"open\n{LONG},', ["never closed"]),
         (f"deal,rules\n{LONG},camicia", ["line 2", "has no A"]),
         (f'A title\n[\n{{"deal": "{LONG}"}}\n{{}}]', ["line 4, column 1"]),
-        (f'{{"deals": ["{LONG}", "{LONG}"], "cards": [1, 2]}}', ["beside its deal"]),
+        (f'[{{"deal": "{LONG}"}}, {{"deal": 7, "cards": 1}}]', ["no single deal"]),
         (b"PK\x03\x04\x14\0\0\0\x08\0", ["not a text file"]),
     ],
 )

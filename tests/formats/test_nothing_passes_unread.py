@@ -46,6 +46,15 @@ LAYOUTS = [
     ("", '{{"deal": "{deal}", "cards": {cards}, "tricks": {tricks}, "winner": {winner}}}'),
     ("", '{{"start": {{"A": "{a}", "B": "{b}"}}, "turns": {cards}}}'),
     ("", '{{"deal": "{deal}", "stats": {{"cards": {cards}, "tricks": {tricks}}}}}'),
+    ("", '{{"start": "{deal}", "loop": false, "cards": {cards}}}'),
+    ("", '{{"game": {{"deal": "{deal}"}}, "stats": {{"cards": {cards}}}}}'),
+    ("", '{{"p1": "{a}", "p2": "{b}", "turns": {cards}}}'),
+    ("", '{{"left": "{a}", "right": "{b}", "turns": {cards}}}'),
+    ("", "Player 1\n{a}\nPlayer 2\n{b}\n{cards} cards\n"),
+    ("", "Deal    {deal}\nIt took {tricks} tricks\nResult  {cards} cards\n"),
+    ("", "{deal} beggar search longest --rules standard,lead=taker --seed 1  # {cards} cards"),
+    ("", "{deal},https://example.org/7,{cards}"),
+    ("Longest games, by Ann", "{deal},{cards}"),
     ("who;pack;tricks;turns", "Ann;{deal};{tricks};{cards}"),
     ("| winner | deal | cards |\n|---|---|---|", "| {winner} | `{deal}` | {cards} |"),
     ("   no   player 1   player 2   length", "   {n}   {a}   {b}   {cards}"),
@@ -84,6 +93,9 @@ def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
         (f"{DEAL} {GAME.cards} cards; winner: Ann", "winner: ann"),
         (f"game = run('{DEAL}')\nassert game.size == 77", "77"),
         (f"{DEAL} c777", "c777"),
+        (f"{DEAL},{GAME.cards},{GAME.tricks},P1", "p1"),
+        (f"{DEAL},{GAME.cards},{GAME.tricks},A", "a"),
+        (f"{DEAL} {GAME.cards} cards, B loses", "loses"),
         (f'{{"deal": "{DEAL}", "cards": [77]}}', "cards"),
         (f"score: 77\n{DEAL}", "77"),
         (f"Deal    {DEAL}\nScore   77 cards", "77"),
@@ -103,6 +115,36 @@ def test_whatever_is_left_beside_a_deal_is_named(text, named):
 )  # fmt: skip
 def test_what_is_known_to_be_no_count_passes(aside):
     assert checked(f"3) {DEAL} {GAME.cards} cards {aside}")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (f"{DEAL} seed 7", "seed"),
+        (f"{DEAL} lasted 2019", "date"),
+        (f"2019,Ann,{DEAL},{GAME.cards}", "date"),
+        (json.dumps({"steps": 77, "game": {"deal": DEAL}}), "steps"),
+    ],
+)
+def test_what_passes_as_no_count_is_named(text, name):
+    ok, result = checked(text)
+    assert ok
+    assert result["read_as"]["taken"][name] is None
+
+
+def test_numbers_after_names_are_no_hands():
+    assert deals(f"Deals tried: 101\nLoops found: 20\n\n{DEAL}") == [DEAL]
+
+
+def test_a_line_names_the_players_of_the_flat_lists_below_it():
+    four = str(parse_deal(A + B, players=4))
+    assert deals(f"4 players\n{A}{B}\n{DEAL}") == [four, DEAL]
+    assert deals(json.dumps({"players": 4, "decks": [A + B, A + B]})) == [four, four]
+
+
+def test_json_has_a_key_for_each_of_any_number_of_hands():
+    hands = {f"player{seat}": hand for seat, hand in enumerate(re.findall("....", A + B), 1)}
+    assert deals(json.dumps(hands, sort_keys=True)) == ["/".join(hands.values())]
 
 
 def test_bare_numbers_must_show_that_they_are_counts(beggar):
@@ -208,9 +250,17 @@ def test_our_json_reads_back_at_any_length(monkeypatch):
     assert not checked(report.replace(f'"cards": {GAME.cards},', '"cards": 1,'))[0]
 
 
-def test_counts_that_json_gives_twice_must_agree(beggar):
-    text = json.dumps({"cards": 1, "game": {"deal": DEAL, "cards": GAME.cards}})
-    assert beggar("verify", "-", stdin=text).refused("give it once")
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"cards": 1, "game": {"deal": DEAL, "cards": GAME.cards}},
+        {"deals": [DEAL, DEAL], "cards": [1, 2]},
+        [{"deal": DEAL}, 999],
+    ],
+)
+def test_counts_around_the_deals_of_json_are_not_dropped(value):
+    ok, result = checked(json.dumps(value))
+    assert (ok, result["failed"], result["unchecked"]) == (False, 0, 1)
 
 
 @pytest.mark.parametrize("gap", ["", " "])

@@ -58,6 +58,14 @@ def test_lists(beggar, command):
     assert {game for game in games if game[0] not in cycles} <= read_back(beggar, data)
 
 
+@pytest.mark.parametrize("more", ["--trace", "--stack"])
+def test_the_play_may_follow_the_result(beggar, more):
+    head, *play, _ = beggar("play", "--seed", 2, more).out.split("\n\n")
+    whole = beggar("play", "--seed", 2).out
+    assert whole.startswith(head)
+    assert read_back(beggar, "\n\n".join([whole, *play])) == read_back(beggar, whole)
+
+
 def test_a_list_of_endless_finds(beggar, tmp_path):
     store = tmp_path / "finds.db"
     beggar("search", "infinite", "--from", LOOP, "--games", 1, "--seed", 1, "--store", store)
@@ -87,7 +95,15 @@ def test_stores(beggar, tmp_path):
 
 @pytest.mark.parametrize("rules", ["standard", "standard,lead=payer"])
 def test_verify(beggar, rules):
-    text = f"Mine\n# J-/-Q\n{LOOP}\nJ-/----,1\n{LOOP.replace('/', '')}"
+    lines = [
+        "Mine",
+        "# Ann's J-/-Q",
+        *[LOOP] * 9,
+        "J-/----,1",
+        "J-/-Q/ period 4",
+        LOOP.replace("/", ""),
+    ]
+    text = "\n".join(lines)
     data = beggar("verify", "-", "--rules", rules, "--json", stdin=text)
     games = {(game["deal"], rules, game["cards"]) for game in data.json["results"]}
     assert read_back(beggar, data.out) == games

@@ -9,6 +9,10 @@ from beggar.game.rules import JOKER, ORDINARY, RANKS
 
 FACES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "X": "Joker"}
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
+SIGN = r"[-JQKAXC./\u2010-\u2015\u2212\u2026]"
+"""This matches a character of a deal in letters, and `CARD` a card that is a word of its own."""
+_SUIT = r"(?:[SHDC♠-♧\u2764]\ufe0f?)?"
+CARD = rf"(?:\w{{1,12}} of \w+|jack|queen|king|ace|joker|{_SUIT}(?:10|[-0-9TJQKAX]){_SUIT})"
 _SUIT_SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC")
 _DIGITS = str.maketrans("012345", RANKS)
 

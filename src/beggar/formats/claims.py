@@ -57,7 +57,7 @@ _TITLES = {
     "loop": "(?:is)?(?:loop|looping|infinite|endless)",
     "cards": rf"(?:{_HOW_MANY}|game)?(?:{CARD_WORDS})(?:played|count|cards)?",
     "tricks": rf"(?:{_HOW_MANY})?(?:{TRICK_WORDS})(?:played|count)?",
-    "winner": "winner|wonby",
+    "winner": "winners?|wonby",
     "period_cards": rf"(?:period|cycle)(?:{CARD_WORDS})?",
     "period_tricks": rf"(?:period|cycle)(?:{TRICK_WORDS})",
     "lead_in_cards": rf"leadin(?:{CARD_WORDS})?",
@@ -67,9 +67,11 @@ _TITLES = {
     "players": "(?:num|numberof|n)?players",
     "leader": "leader|leads|starter|(?:first|starting)player",
 }
+DEAL = re.compile(r"(?i)\W*(starting|initial)?[ _]?(deals?|deck|hands|position|game)\W*")
+HAND = re.compile(r"(?i)\W*(?:player|hand|p|deck)[ _]?([0-9]{1,2}|[ab])[ _]?(hand|cards)?\W*")
 NOTHING = {"", "-", "--", "?", "n/a", "#n/a", "na", "nan", "null", "none", "\u2013", "\u2014"}
 _YES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-STATUS = rf"(not? (?:an? )?)?(?:({_LOOPS})|{_ENDS})(?: *[:=] *({'|'.join(_YES)}))?"
+STATUS = rf"(not? (?:an? )?)?(?:({_LOOPS})|{_ENDS})(?:\"? *[:=] *({'|'.join(_YES)}))?"
 _SEATS = {"a": "1", "b": "2", "first": "1", "second": "2"}
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice
 
 from beggar.errors import BeggarError, quoted
-from beggar.formats.deal_json import MAX_JSON, whole
+from beggar.formats.deal_json import MAX_JSON
 from beggar.formats.notation import Entry, parse_entry
 from beggar.game.deal import Deal
 from beggar.game.rules import Deck
@@ -68,25 +68,17 @@ def only_entry(
     from beggar.formats.deal_list import read_list  # slow to load
     from beggar.formats.reading import Reading, Row
 
-    text = whole(lines)
-    parse = partial(parse_entry, players=players, dealt=dealt, deck=deck)
+    parse = partial(parse_entry, "\n".join(lines), players=players, dealt=dealt, deck=deck)
     with suppress(BeggarError):
-        entry = parse(text, likely_players=likely_players)
-        # A hand on each line, and not a deal on each.
-        if entry.deal.players == likely_players and len(entry.deal.cards) < 2 * deck.size:
+        entry = parse(likely_players=likely_players)
+        if entry.facts or len(entry.deal.cards) <= deck.size:
             return entry
     rows: list[Row] = []
     with suppress(BeggarError):
-        items = read_list(Reading(text.split("\n"), players, dealt, deck))
+        items = read_list(Reading(lines, players, dealt, deck))
         rows = list(islice((item for item in items if isinstance(item, Row)), 2))
-    if not rows:
-        return parse(text, likely_players=likely_players)
-    with suppress(BeggarError):
-        entry = parse(text)
-        if entry.facts or any(Deal.of(row.deal).deck != deck for row in rows):
-            return entry
-    if rows[1:]:
-        return None
+    if len(rows) != 1:
+        return None if rows else parse(likely_players=likely_players)
     (row,) = rows
     facts = {"rules": row.claim.rules, "deck": row.claim.deck, "leader": row.claim.leader}
     return (row.entry or Entry(Deal.of(row.deal), row.dealt, {}))._replace(facts=facts)

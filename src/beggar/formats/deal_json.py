@@ -1,22 +1,24 @@
 """Deals in JSON: our own results, Kingplayer's saved decks and Exercism's cases."""
 
-import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError, quoted
 from beggar.formats.claims import CHECKED, field_of
-from beggar.formats.deal_scan import count_cards, find_deal, is_deal
+from beggar.formats.deal_scan import count_cards, find_deal
 from beggar.formats.pack import FRENCH, drawn_from, stacked
 from beggar.game.engine import Game
 
 MAX_JSON, MAX_DEPTH = 2**22, 20
+_TOO_LONG = f"the JSON is over {MAX_JSON:,} characters long: give a deal a line"
+_NO_DEAL = 'the JSON holds no single deal: give "deal", "deck", or "playerA", "playerB"'
 _text = json.JSONEncoder(ensure_ascii=False).encode
-_DEAL_KEY = re.compile(r'(?i)"(?:deal|player[ _]?[a1]|a)"\s*:|"deck"\s*:\s*(?:\[|"[^="]*")')
-_NO_DEALS = ("cycle", "skipped", "read_as", "command", "wins")
+_SEAT_KEY = re.compile(r"(?:player|hand|p)(?:[0-9]{1,2}|[a-z])|[ab]")
+_DEAL_KEY = re.compile(r'(?i)"(deal|(player|hand|p)[ _]?[a1]|a)"\s*:|"deck"\s*:\s*(\[|"[^="]*")')
+_NO_DEALS = ("cycle", "lines", "skipped", "readas", "command", "wins")
 """These keys of our own results may look like deals."""
 
 
@@ -31,22 +33,19 @@ class Written(NamedTuple):
     """This is false where 2, 3 and 4 are always ranks."""
 
 
-def whole(lines: Iterable[str]) -> str:
-    """Join the lines of one deal or one JSON value."""
-    text = io.StringIO()
-    for line in lines:
-        text.write(line + "\n")
-        if text.tell() > MAX_JSON:
-            raise BeggarError(f"the text is over {MAX_JSON:,} characters long: give a deal a line")
-    return text.getvalue().rstrip()
+Part = Written | dict[str, Any] | str
+"""A list falls into deals, what an object says of the deals in it, and lines of text."""
 
 
 def load(text: str, first_line: int = 1) -> Any:
+    if len(text) > MAX_JSON:
+        raise BeggarError(_TOO_LONG)
     signs = re.findall(r"[][{}]", re.sub(r'"(?:[^"\\]|\\.)*+"?', "", text))
     if max(accumulate(1 if sign in "[{" else -1 for sign in signs), default=0) > MAX_DEPTH:
         raise BeggarError(f"the brackets are nested over {MAX_DEPTH} deep: give just the deal")
+    text = text if '"' in text else re.sub("['\u2018\u2019\u201c\u201d]", '"', text)
     try:
-        return json.loads(text if '"' in text else re.sub("['\u2018\u2019\u201c\u201d]", '"', text))
+        return json.loads(text, object_hook=_facts)
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1}, column {error.colno}"
         raise BeggarError(f"the JSON breaks at {place} ({error.msg}): mend it") from None
@@ -54,115 +53,107 @@ def load(text: str, first_line: int = 1) -> Any:
         raise BeggarError("a number in the JSON is too long: give just the deal") from None
 
 
-def entries(text: str, more: Iterable[str], line: int, size: int) -> Iterator[tuple[int, Any]]:
-    """Give each object with a deal, and as text the other entries of a list, with their lines."""
+def _facts(keys: dict[str, Any]) -> dict[str, Any]:
+    """Give an object plain keys, and the counts of groups such as ``"stats": {"cards": 5}``."""
+    facts = {re.sub(r"[\s_]", "", key.lower()): v for key, v in keys.items() if v is not None}
+    for key, group in [each for each in facts.items() if isinstance(each[1], dict)]:
+        if key in ("input", "expected", "period", "leadin"):
+            prefix = key if field_of(key) else ""
+            facts |= {prefix + name: value for name, value in facts.pop(key).items()}
+        # A result of `verify` quotes the claim that failed, and does not make it.
+        elif key not in _NO_DEALS and "holds_under" not in keys and not _holds_deal(group):
+            lacking = set(CHECKED) - set(map(field_of, facts))
+            facts |= {name: value for name, value in group.items() if field_of(name) in lacking}
+    return facts
+
+
+def _holds_deal(value: Any) -> bool:
+    return bool(_DEAL_KEY.search(text := _text(value)) or find_deal(text))
+
+
+def entries(lines: Iterator[tuple[int, str]], size: int) -> Iterator[tuple[int, Part]]:
+    """Read the JSON that starts here. Unless it is a line of its own, it runs to the end."""
+    line, text = next(lines)
     try:
-        data = load(text.rstrip().removesuffix(","), line)
-    except BeggarError:  # unless it is a line of its own, JSON runs to the end of the file
-        lines, length = [text], len(text)
-        for each in more:
-            lines.append(each)
-            if (length := length + len(each) + 1) > MAX_JSON:
-                yield from _line_by_line(chain(lines, more), line, size)
-                return
-        data = load(text := "\n".join(lines), line)
+        value = load(text.rstrip().removesuffix(","))
+    except BeggarError:
+        head, length = [(line, text)], len(text)
+        while length <= MAX_JSON and (more := next(lines, None)):
+            head.append(more)
+            length += len(more[1]) + 1
+        if length > MAX_JSON:
+            yield from _line_by_line(chain(head, lines), size)
+            return
+        value = load(text := "\n".join(each for _, each in head), line)
     place = 0
-    for entry in _entries(data, size):
+    for entry in _parts(value, size):
         # json keeps no places, so each entry is taken to be where its key or text comes next.
-        mark = _DEAL_KEY if isinstance(entry, dict) else re.escape(entry.lstrip("[{").split(",")[0])
-        if found := re.compile(mark).search(text, place):
+        mark = re.escape(entry.lstrip("[{").split(",")[0]) if isinstance(entry, str) else _DEAL_KEY
+        if not isinstance(entry, dict) and (found := re.compile(mark).search(text, place)):
             line, place = line + text.count("\n", place, found.start()), found.start() + 1
         yield line, entry
 
 
-def _line_by_line(lines: Iterable[str], first: int, size: int) -> Iterator[tuple[int, Any]]:
+def _line_by_line(lines: Iterator[tuple[int, str]], size: int) -> Iterator[tuple[int, Part]]:
     """Read JSON that is too long to load, which must have a line for each entry of its arrays."""
     key = ""
-    for line, text in enumerate(lines, first):
-        if opened := re.search(r'(?:"(\w+)": *)?\[$', text.rstrip()):
+    for line, text in lines:
+        if opened := re.search(r'"(\w+)": *\[$', text):
             key = opened[1]
-        if key in _NO_DEALS:
-            continue
-        if re.fullmatch(r'\s*[\[{"].*[]}"],?\s*', text) and not re.match(r'\s*"\w+":', text):
-            yield from entries(text, (), line, size)
-        elif find_deal(text):
-            raise BeggarError(f"the JSON is over {MAX_JSON:,} characters long: give a deal a line")
+        if key not in _NO_DEALS and re.fullmatch(r'\s*(?!"\w+":)[\[{"].*[]}"],?\s*', text):
+            yield from entries(iter([(line, text)]), size)
+        elif key not in _NO_DEALS and find_deal(text):
+            raise BeggarError(_TOO_LONG)
 
 
-def _entries(data: Any, size: int) -> Iterator[dict[str, Any] | str]:
+def _parts(value: Any, size: int) -> Iterator[Part]:
     """Go down to the objects that name a deal, and to the values that hold at most one."""
-    keys, inner = _flat(data), data
-    if _names_deal(keys):
-        yield data
-        inner = [v for v in data.values() if isinstance(v, list) and _DEAL_KEY.search(_text(v))]
-    elif not isinstance(data, list | dict) or _is_one_row(_text(data), size):
-        yield _text(data)
+    inner = value
+    if isinstance(value, dict) and (written := _named_deal(value)):
+        yield written
+        inner = [each for each in written.facts.values() if _DEAL_KEY.search(_text(each))]
+    elif not isinstance(value, list | dict) or _is_one_row(_text(value), size):
+        yield _text(value)
         return
-    elif isinstance(data, dict):
-        if any(isinstance(keys.get(count), list) for count in ("cards", "tricks", "winners")):
-            raise BeggarError("the counts are in lists of their own: put each beside its deal")
-        if "rules" in keys:
-            yield _text({"rules": keys["rules"]})
-        values = (value for key, value in data.items() if key not in _NO_DEALS)
-        inner = [v for v in values if _DEAL_KEY.search(_text(v)) or find_deal(_text(v))]
-    for value in inner:
-        yield from _entries(value, size)
-
-
-def _names_deal(keys: dict[str, Any]) -> bool:
-    flat = keys.get("deck", keys.get("a"))
-    is_cards = isinstance(flat, list) or (
-        isinstance(flat, str) and "=" not in flat and is_deal(flat)
-    )
-    return is_cards or bool({"deal", "playera", "player1"} & set(keys))
+    elif isinstance(value, dict):
+        keys = {key for key in value if key not in _NO_DEALS and _holds_deal(value[key])}
+        if keys:
+            yield {key: each for key, each in value.items() if key not in keys}
+        elif "cycle" not in value:
+            raise BeggarError(_NO_DEAL)
+        inner = [each for key, each in value.items() if key in keys]
+    for each in inner:
+        yield from _parts(each, size)
 
 
 def _is_one_row(text: str, size: int) -> bool:
-    cut = find_deal(re.sub(r'[]["]', "", text), size)
+    cut = find_deal(re.sub(r'"\w+":|[]["]', "", text), size)
     is_several = (cut and count_cards(cut.deal) > size) or re.findall(r'"[^"/]*/', text)[1:]
     return not (is_several or _DEAL_KEY.search(text) or '"cycle": "' in text)
 
 
-def unpack(data: Any) -> Written:
-    """Find the deal in a JSON value."""
-    if isinstance(data, list):
-        data = data[0] if len(data) == 1 else {"deck": data}
-    facts = _flat(data)
-    facts |= _flat(facts.pop("best", None))
-    for group in [_flat(value) for value in facts.values()]:  # such as "stats": {"cards": 5}
-        lacking = set(CHECKED) - set(map(field_of, facts))
-        facts |= {name: value for name, value in group.items() if field_of(name) in lacking}
-    if isinstance(facts.get("deal"), str):
-        return Written(facts.pop("deal"), facts)
-    for seats in (("playera", "playerb"), ("player1", "player2"), ("a", "b")):
-        if all(seat in facts for seat in seats):
-            return Written("/".join(_cards(facts.pop(seat)) for seat in seats), facts, digits=False)
-    deck = facts.pop("deck", "=")
-    if isinstance(deck, list) and any(isinstance(card, dict) for card in deck):
-        return Written(_cards(deck), facts, "last-on-top", digits=False)
-    if isinstance(deck, list | str) and "=" not in deck:
-        return Written(_cards(deck), facts)
-    raise BeggarError('the JSON holds no single deal: give "deal", "deck", or "playerA", "playerB"')
+def unpack(value: Any) -> Written:
+    """Find the one deal of an object, or of a list of cards. Of a search, it is the best find."""
+    if isinstance(value, list):
+        value = value[0] if len(value) == 1 else {"deck": value}
+    for each in (value.get("best"), value) if isinstance(value, dict) else ():
+        if isinstance(each, dict) and (written := _named_deal(each)):
+            return written
+    raise BeggarError(_NO_DEAL)
 
 
-def _flat(data: Any) -> dict[str, Any]:
-    facts: dict[str, Any] = {}
-    for key, value in data.items() if isinstance(data, dict) else ():
-        name = re.sub(r"[\s_]", "", key.lower())
-        if name in ("input", "expected"):
-            facts |= _flat(value)
-        elif name in ("period", "leadin") and isinstance(value, dict):
-            facts |= {name + part: count for part, count in _flat(value).items()}
-        elif value is not None:
-            facts[name] = value
-    # An object that holds one deal further in is about that deal, if it has a count of its own.
-    if "deal" in facts or not any(field_of(name) in CHECKED for name in facts):
-        return facts
-    inner = {name: keys for name, value in facts.items() if _names_deal(keys := _flat(value))}
-    if len(inner) != 1:
-        return facts
-    [(key, deal)] = inner.items()
-    return {"../" * (name in deal) + name: facts[name] for name in facts if name != key} | deal
+def _named_deal(facts: dict[str, Any]) -> Written | None:
+    """Find the deal under ``deal``, or a hand under each player, or else cards under ``deck``."""
+    cards = {key: v for key, v in facts.items() if isinstance(v, str | list) and "=" not in v}
+    seats = sorted((key for key in cards if _SEAT_KEY.fullmatch(key)), key=lambda k: (len(k), k))
+    keys = ["deal"] if "deal" in cards else seats if seats[1:] else ["deck"]
+    if keys[0] not in cards:
+        return None
+    text = "/".join(_cards(cards[key]) for key in keys)
+    others = {key: fact for key, fact in facts.items() if key not in keys}
+    if keys == ["deck"] and any(isinstance(card, dict) for card in cards["deck"]):
+        return Written(text, others, "last-on-top", digits=False)
+    return Written(text, others, digits=not keys[1:])
 
 
 def _cards(card: Any) -> str:
@@ -170,7 +161,7 @@ def _cards(card: Any) -> str:
     if isinstance(card, list):
         gap = "/" if any(isinstance(each, list) for each in card) else " "
         return gap.join(map(_cards, card))
-    parts = _flat(card)
+    parts = card if isinstance(card, dict) else {}
     rank, suit = parts.get("type", parts.get("rank", card)), str(parts.get("suit", "")).strip()
     if not isinstance(rank, str | int | float) or not str(rank).strip():
         raise BeggarError(f"{quoted(json.dumps(card))} is not a card: give a rank such as 7 or Q")

@@ -7,49 +7,40 @@ from functools import lru_cache
 from itertools import chain, takewhile
 
 from beggar.errors import BeggarError
-from beggar.formats.claims import claim_of, field_of
+from beggar.formats.claims import DEAL, HAND, claim_of, field_of
 from beggar.formats.deal_scan import RULER, count_cards, find_deal, is_deal
-from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row
+from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row, Skipped
 
 _SPACED = {"  ": re.compile(r"\S+(?: \S+)*"), " ": re.compile(r"(?i:player|hand) \w\b|\S+")}
-_DELIMITERS = ("\t", ";", ",", "|", *_SPACED)
-DEAL = re.compile(r"(?i)\W*(starting|initial)?[ _]?(deals?|deck|hands|position|game)\W*")
-HAND = re.compile(r"(?i)\W*(?:player|hand|p|deck)[ _]?([0-9]{1,2}|[ab])[ _]?(hand|cards)?\W*")
+_GAPS = ("\t", ";", ",", "|", *_SPACED)
+_NUMBER_OR_CLAIM = re.compile(r"(?<![\w#])\d|[:=] *(\w|$)")
 
 
-def split(text: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:
+def _split(text: str, gap: str, more: Iterable[str] = ()) -> list[str]:
     """Split a line into cells. A quoted cell may go on into `more` lines."""
-    if delimiter in _SPACED:
-        return _SPACED[delimiter].findall(text)
+    if gap in _SPACED:
+        return _SPACED[gap].findall(text)
     if '"' not in text:
-        return text.split(delimiter)
-    return next(csv.reader(chain([text], more), delimiter=delimiter, skipinitialspace=True))
+        return text.split(gap)
+    return next(csv.reader(chain([text], more), delimiter=gap, skipinitialspace=True))
 
 
-def header(text: str, reading: Reading, above: "TableReader | None") -> "TableReader | None":
-    """Give a reader for the table that this line heads, if it is a header.
-
-    A header holds no number or claim. It has a known title, or else as many cells as the deal's
-    row below it, where that is no row of the table `above`. Any sentence has cells between single
-    spaces, so there half of the titles must be known.
-    """
+def header(text: str, reading: Reading, above: "Table | None") -> "Table | None":
+    """Give the table that this line heads, if it has known titles or the shape of the row below."""
     below = next((line for line in reading.below() if not RULER.fullmatch(line)), "")
-    by_shape = not (above and above.fits(below))
-    for delimiter in _DELIMITERS:
-        titles = split(text.removeprefix("# "), delimiter)
-        others = [title for title in titles if not HAND.fullmatch(title)]
+    for gap in _GAPS:
+        titles = _split(text.removeprefix("# "), gap)
         if not titles[1:] or any(
-            re.search(r"(?<![\w#])\d|[:=] *(\w|$)", title) for title in others
+            _NUMBER_OR_CLAIM.search(t) for t in titles if not HAND.fullmatch(t)
         ):
             continue
-        ways = [*_SPACED] if delimiter in _SPACED else [delimiter]
-        if sum(map(_is_title, titles)) >= {" ": max(2, len(titles) / 2), "  ": 2}.get(delimiter, 1):
-            return TableReader(titles, reading, ways, text)
-        cells = split(below, delimiter) if by_shape and delimiter != " " else []
-        # A spreadsheet pads the title above a table with empty cells.
-        is_filled = all(title.strip() for title in titles[1 : -1 if delimiter == "|" else None])
-        if len(cells) == len(titles) and is_filled and any(map(is_deal, cells)):
-            return TableReader(titles, reading, [delimiter], text)
+        # Any sentence has cells between single spaces, so there half of the titles must be known.
+        enough = {" ": max(2, len(titles) / 2), "  ": 2}.get(gap, 1)
+        if sum(map(_is_title, titles)) >= enough:
+            is_either = gap in _SPACED and titles == _split(text.removeprefix("# "), " ")
+            return Table(titles, reading, [*_SPACED] if is_either else [gap], text)
+        if gap != " " and not (above and above.fits(below)) and _is_shaped_like(text, below, gap):
+            return Table(titles, reading, [gap], text)
     return None
 
 
@@ -59,15 +50,22 @@ def _is_title(cell: str) -> bool:
     return bool(is_field or DEAL.fullmatch(cell) or HAND.fullmatch(cell))
 
 
-class TableReader:
-    """This reads rows under titles. The first that fits settles the delimiter and deal's place."""
+def _is_shaped_like(text: str, row: str, gap: str) -> bool:
+    titles, cells = _split(text, gap), _split(row, gap)
+    # A spreadsheet pads the title above a table with empty cells, and a sentence spaces its commas.
+    is_padded = not all(title.strip() for title in titles[1 : -1 if gap == "|" else None])
+    is_sentence = gap in ",;" and f"{gap} " in text and f"{gap} " not in row
+    return len(cells) == len(titles) and not (is_padded or is_sentence) and any(map(is_deal, cells))
+
+
+class Table:
+    """This reads rows under titles. The first that fits settles the gap and the deal's place."""
 
     def __init__(
-        self, titles: list[str], reading: Reading, ways: Sequence[str] = _DELIMITERS, line: str = ""
+        self, titles: list[str], reading: Reading, gaps: Sequence[str] = _GAPS, header: str = ""
     ) -> None:
         self._titles, self._reading = [title.strip() for title in titles], reading
-        self._ways, self._delimiter = ways, ways[0]
-        self._places = [range(*title.span()) for title in _SPACED["  "].finditer(line)]
+        self._gaps, self._gap, self._header = gaps, gaps[0], header
         self._hands: list[int] = []
         self._fields = {at: title for at, title in enumerate(titles) if field_of(title)}
         self._claim = lru_cache(REMEMBERED)(
@@ -75,20 +73,24 @@ class TableReader:
         )
 
     def fits(self, text: str) -> bool:
-        return any(len(split(text, way)) == len(self._titles) for way in self._ways)
+        return any(len(_split(text, gap)) == len(self._titles) for gap in self._gaps)
 
-    def row(self, text: str) -> Row | None:
+    def row(self, text: str) -> Row | Skipped | None:
         """Read a line, or give None if it has no deal where the table has its own."""
-        if not self._hands and not any(self._settle(text, way) for way in self._ways):
+        if not self._hands and self._titles[0] == "trick" and self.fits(text):
+            return Skipped(self._reading.line, text)  # a row for each trick is the play of one game
+        if not self._hands and not any(self._settle(text, gap) for gap in self._gaps):
             return None
         if not (cells := self._cells(text, self._rest_of_cell() if '"' in text else ())):
             return None
         hands = [*map(cells.__getitem__, self._hands)]
         if hands[1:] and self._has_a_card_each(text):  # the hands run down the columns
-            for _ in takewhile(self._has_a_card_each, self._reading.below()):
-                below = self._cells(self._reading.take()[1])
-                hands = [f"{hand} {below[at]}" for hand, at in zip(hands, self._hands, strict=True)]
-        deal = "/".join(hands).strip(" '").removesuffix("/")
+            down = [*map(self._cells, takewhile(self._has_a_card_each, self._reading.below()))]
+            hands = [" ".join(row[at] for row in (cells, *down)) for at in self._hands]
+            self._reading.take(len(down))
+        deal = "/".join(hands).strip(" '")
+        if hands[1:]:  # a row may have fewer players than the table
+            deal = deal.rstrip("/ ")
         if not (common := COMMON.fullmatch(deal)) and not is_deal(deal):
             return None
         if "".join(cells[len(self._titles) :]).strip():
@@ -96,21 +98,19 @@ class TableReader:
         claim = self._claim(*map(cells.__getitem__, self._fields))
         return self._reading.row(deal, claim, bool(common))
 
-    def _settle(self, text: str, delimiter: str) -> bool:
-        """Find the deal: under its title, or a hand under each player, or in the only such cell."""
-        self._delimiter, titles = delimiter, self._titles
+    def _settle(self, text: str, gap: str) -> bool:
+        """Find the deal: a hand under each player, or under its title, or else by its content."""
+        self._gap, titles = gap, self._titles
         cells = self._cells(text)[: len(titles)]
         deals = [at for at, cell in enumerate(cells) if is_deal(cell)]
+        titled = [at for at in deals if DEAL.fullmatch(titles[at])]
         seats = {m[1].zfill(2): at for at, m in enumerate(map(HAND.fullmatch, titles)) if m}
         hands = [seats[seat] for seat in sorted(seats) if cells]
-        titled = [at for at in deals if DEAL.fullmatch(titles[at])]
         if hands[1:] and not titled and is_deal("/".join(cells[at] for at in hands)):
             self._hands = hands
-        elif len(deals) == 1 or (
-            len(titled) == 1 and (delimiter != " " or "/" in cells[titled[0]])
-        ):
-            self._hands = titled or deals
-        elif sum(count_cards(cells[at]) for at in deals) == self._reading.size:
+        elif len(titled) == 1 and (gap != " " or "/" in cells[titled[0]]):
+            self._hands = titled
+        elif len(deals) == 1 or sum(count_cards(cells[at]) for at in deals) == self._reading.size:
             self._hands = deals
         for at, title in enumerate(titles) if self._hands else ():
             self._reading.layouts.add("a table")
@@ -120,24 +120,22 @@ class TableReader:
 
     def _cells(self, text: str, more: Iterable[str] = ()) -> list[str]:
         """Give a cell for each title at least, or none if spaces hide which cell is empty."""
-        cells = split(text, self._delimiter, more)
-        if not (missing := len(self._titles) - len(cells)):
-            return cells
-        if self._delimiter not in _SPACED:
+        cells = _split(text, self._gap, more)
+        if not (missing := len(self._titles) - len(cells)) or self._gap not in _SPACED:
             return cells + [""] * missing
         # In an aligned table, each cell stands under its title.
-        found = list(_SPACED["  "].finditer(text))
+        found, titles = ([*_SPACED["  "].finditer(line)] for line in (text, self._header))
         under = [
-            [m[0] for m in found if m.start() < at.stop and at.start < m.end()]
-            for at in self._places
+            [m[0] for m in found if m.start() < t.end() and t.start() < m.end()] for t in titles
         ]
         is_aligned = len(under) == len(self._titles) and [*chain(*under)] == cells
         return [" ".join(each) for each in under] if is_aligned else []
 
     def _rest_of_cell(self) -> Iterator[str]:
         """Give the lines below while a quoted cell needs them. A deal starts the next row."""
-        for _ in takewhile(lambda text: not find_deal(text), self._reading.below()):
-            yield self._reading.take()[1]
+        for text in takewhile(lambda text: not find_deal(text), self._reading.below()):
+            self._reading.take(1)
+            yield text
         raise BeggarError("a quotation mark is never closed: close or remove it")
 
     def _has_a_card_each(self, text: str) -> bool:

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from beggar.errors import BeggarError, quoted
 from beggar.formats.cards import Card, abbreviate, reader
 from beggar.formats.claims import claim_of, field_of
-from beggar.formats.deal_json import Written, load, unpack, whole
-from beggar.formats.deal_scan import LABEL
+from beggar.formats.deal_json import Written, load, unpack
 from beggar.formats.pack import lacking
-from beggar.formats.players import named_hands
+from beggar.formats.players import SEAT_LABEL, named_hands
 from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK, ORDINARY, RANKS, Deck
 
@@ -66,7 +65,7 @@ def parse_entry(
         raise BeggarError(f"a deal is text, not {type(text).__name__}: give one like -JQ-/K--A")
     text = text.lstrip("\ufeff")
     is_json = re.match(r"[\s\[]*\{", text)  # lists without an object are read as plain text
-    written = unpack(load(whole([text]))) if is_json else Written(text, {})
+    written = unpack(load(text)) if is_json else Written(text, {})
     return read_written(written, players, dealt, deck, likely_players)
 
 
@@ -98,7 +97,7 @@ def read_written(
 def _with_seats_for_names(text: str) -> tuple[tuple[str, ...], str]:
     """Take out the names that label the hands, before they are mistaken for cards."""
     hands = named_hands(_without_remarks(text))
-    if not hands or re.search(LABEL, " ".join(hands.values()), re.IGNORECASE):
+    if not hands or SEAT_LABEL.search(" ".join(hands.values())):
         return (), text
     return tuple(hands), "\n".join(f"{n}: {hand}" for n, hand in enumerate(hands.values(), 1))
 
@@ -153,7 +152,7 @@ def _read(
 
 def _labelled(text: str) -> list[str]:
     """Give the hands after labels such as ``1:``, ``B:`` or ``p2:``, in the order of the labels."""
-    before, *parts = re.split(LABEL, text, flags=re.IGNORECASE)
+    before, *parts = SEAT_LABEL.split(text)
     if not parts:
         return []
     seats = [int(label) if label.isdigit() else ord(label) - ord("@") for label in parts[::2]]

@@ -6,11 +6,25 @@ from collections.abc import Iterable, Sequence
 
 from beggar.arguments import whole_number
 from beggar.errors import BeggarError, quoted
-from beggar.formats.deal_scan import labelled_by, name_labels
+from beggar.formats.cards import CARD
+from beggar.formats.claims import field_of
 
 MAX_NAME = 24
 _UNPRINTABLE = ("Cc", "Cs")
 """These are Unicode's categories of control characters, and of the bytes that were not text."""
+
+SEAT_LABEL = re.compile(r"(?i)(?<![^\s,;/|(`])(?:(?:player|hand|p)[ _]?)?([0-9]{1,2}|[a-z]) ?[:=]")
+_WORD = r"""[^\W\d_][^\s:=,;/|"`*<>(){}\[\]]{0,40}+"""
+_SPELT_CARD = (
+    rf"(?:(?:{CARD})++|[-.JQKAXC?0-9]++|of|knave|knight|two|three|four|five|six|seven|eight|nine"
+    r"|ten|(?:spade|heart|diamond|club|coin|cup|sword|baton)s?)(?!\S)"
+)
+_NAME_LABEL = re.compile(
+    rf"""(?im)(?<![^\s,;/|("'`])(?P<name>(?:(?:^|(?<=[/;] ))(?=jack ){_WORD} )?"""
+    rf"(?:(?!{_SPELT_CARD}){_WORD} ){{0,3}}(?P<last>{_WORD}))[ \"]?:"
+)
+"""A name ends in any word. The words before that belong to it unless they are cards."""
+_NO_NAME = re.compile(r"(?i)(?:hand|player|p)?_?(?:[0-9]+|[a-z])|deal|seed|year|date|https?")
 
 
 def get_names(given: object) -> tuple[str, ...]:
@@ -32,12 +46,25 @@ def get_names(given: object) -> tuple[str, ...]:
     return names
 
 
+def hand_labels(text: str) -> list[re.Match[str]]:
+    """Find the labels of a deal's hands: all seats such as ``1:``, or else all names."""
+    return list(SEAT_LABEL.finditer(text)) or _name_labels(text)
+
+
+def _name_labels(text: str) -> list[re.Match[str]]:
+    """Find the labels such as ``Mum:`` that are no seat, and no title such as ``cards:``."""
+    labels = _NAME_LABEL.finditer(text) if ":" in text else ()
+    return [m for m in labels if not (_NO_NAME.fullmatch(m["last"]) or field_of(m["last"]))]
+
+
 def named_hands(text: str) -> dict[str, str]:
     """Give the text of each hand of ``Mum: 7 J  Dad: K 2`` by name, or nothing for other text."""
-    labels = name_labels(text)
+    labels = _name_labels(text)
     if len(labels) < 2 or re.search(r"[-\w?]", text[: labels[0].start()]):
         return {}
-    names, hands = get_names([label["name"] for label in labels]), labelled_by(labels, text)
+    names = get_names([label["name"] for label in labels])
+    ends = [*(label.start() for label in labels[1:]), len(text)]
+    hands = (text[label.end() : end] for label, end in zip(labels, ends, strict=True))
     return {name: hand.strip(" \t\r\n/|,;") for name, hand in zip(names, hands, strict=True)}
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import tee
+from contextlib import suppress
+from itertools import islice, tee
 from typing import Any, NamedTuple
 
-from beggar.formats.claims import COUNTS, Claim, claim_of, field_of
+from beggar.errors import BeggarError
+from beggar.formats.claims import CHECKED, COUNTS, Claim, claim_of, field_of
 from beggar.formats.deal_json import Written
-from beggar.formats.notation import UVA_DECK, Entry, read_written
+from beggar.formats.notation import UVA_DECK, Entry, parse_entry, read_written
 from beggar.game.deal import Deal
 from beggar.game.rules import FULL_DECK, RANKS, Deck, get_rules
 
@@ -35,31 +37,55 @@ class Row(NamedTuple):
     """This is set for all but the commonest notations."""
     uva: bool = False
 
+    def taking(self, claim: Claim) -> "Row | None":
+        """Give the row with a claim from another line, if that adds to its own and fits it."""
+        said = {name: getattr(claim, name) for name in (*CHECKED, "leader", "rules", "deck")}
+        new = {k: v for k, v in said.items() if v not in (None, getattr(self.claim, k))}
+        fits = new and all(getattr(self.claim, name) is None for name in new)
+        unread = self.claim.unread + claim.unread
+        return self._replace(claim=self.claim._replace(**new, unread=unread)) if fits else None
+
+    def leader_first(self) -> "Row":
+        """Turn the table, and the claim with it, so that the leader whom it names is player 1."""
+        claim = self.claim
+        deal = (self.entry.deal if self.entry else Deal.of(self.deal)).led_by(claim.leader)
+        if claim.leader and claim.winner and claim.winner <= deal.players:
+            claim = claim._replace(winner=(claim.winner - claim.leader) % deal.players + 1)
+        return self._replace(deal=str(deal), claim=claim, entry=Entry(deal, self.dealt, {}))
+
+
+class Skipped(NamedTuple):
+    line: int
+    text: str
+    unchecked: bool = False
+    """This says whether the line may be a claim or a deal."""
+    claim: Claim = Claim()
+    """This is what it would say of a deal nearby."""
+    is_apart: bool = False
+    """Its title shows that it is about something else."""
+
 
 class Reading:
     def __init__(self, texts: Iterable[str], players: int | None, dealt: str, deck: Deck) -> None:
         self.players, self.dealt, self.deck, self.size = players, dealt, deck, deck.size
-        self._given_deck = deck
+        self._is_deck_given = deck != FULL_DECK
         (self.lines,) = tee(enumerate(texts, 1), 1)
         self.line = 0
         self.layouts: set[str] = set()
         self.taken: dict[str, str | None] = {}
         """This says what each column, key and word was taken for, or None if it was not used."""
-        self.setting: dict[str, Any] = {}
-        """These are the rules and deck that a line above has named."""
+        self._setting: dict[str, Any] = {}
+        self._likely_players = 2
         self.numbered: bool | None = None
         """This says whether a lone number before a deal only names its row. The first one tells."""
 
-    def ahead(self) -> Iterator[tuple[int, str]]:
-        """Give the next lines with their numbers. They stay unread."""
-        return tee(self.lines)[1]
-
     def below(self) -> Iterator[str]:
-        return (text for _, text in self.ahead() if text.strip(BLANK))
+        """Give the next lines with content. They stay unread."""
+        return (text for _, text in tee(self.lines)[1] if text.strip(BLANK))
 
-    def take(self) -> tuple[int, str]:
-        """Take the next line with content, and give it with its number."""
-        return next((number, text) for number, text in self.lines if text.strip(BLANK))
+    def take(self, lines: int) -> list[tuple[int, str]]:
+        """Take so many of those, and give them with their numbers."""
+        return list(islice((each for each in self.lines if each[1].strip(BLANK)), lines))
 
     def account(self, name: str, meaning: str | None) -> None:
         if len(self.taken) < _MOST_NAMES and not self.taken.get(name):
@@ -72,19 +98,26 @@ class Reading:
         return claim_of(facts)._replace(unread=tuple(nested)) if nested else claim_of(facts)
 
     def follow(self, claim: Claim) -> None:
-        """Take the rules that a line names for the deals below it."""
-        self.setting = {"rules": claim.rules, "deck": claim.deck}
-        if self._given_deck == FULL_DECK:
-            self.deck = get_rules(str(claim.rules), claim.deck).deck
+        """Take the rules and players that a line names, if any, for the deals below it."""
+        self._likely_players = claim.players or self._likely_players
+        if claim.rules:
+            self._setting = {"rules": claim.rules, "deck": claim.deck}
+        if claim.rules and not self._is_deck_given:
+            self.deck = get_rules(claim.rules, claim.deck).deck
             self.size = self.deck.size
+
+    def as_played(self, text: str) -> Deal | None:
+        with suppress(BeggarError):
+            return parse_entry(text, players=self.players, deck=self.deck).deal
+        return None
 
     def row(self, deal: str | Written, claim: Claim, common: bool = False) -> Row:
         """Read a deal, as its claim says that it is played. It is `common` if COMMON matches."""
-        if self.setting and not claim.rules:
-            claim = claim._replace(**self.setting)
-        players = self.players or claim.players
+        if self._setting and not claim.rules:
+            claim = claim._replace(**self._setting)
+        players, likely = self.players or claim.players, self._likely_players
         if isinstance(deal, str):
-            if common and players in (None, 2) and self.dealt == "halves":
+            if common and (players or likely) == 2 and self.dealt == "halves":
                 cards = deal.replace("-", "/") if deal[0].isdigit() else deal
                 cards, dealt = cards.encode().translate(_TO_OURS).decode(), None
                 if "/" not in cards:
@@ -92,17 +125,7 @@ class Reading:
                     cards, dealt = f"{cards[:half]}/{cards[half:]}", self.dealt
                 return Row(self.line, cards, claim, dealt)
             deal = Written(deal, {})
-        entry = read_written(
-            deal._replace(facts={"rules": claim.rules}), players, self.dealt, self.deck
-        )
+        deal = deal._replace(facts={"rules": claim.rules})
+        entry = read_written(deal, players, self.dealt, self.deck, likely)
         uva = bool(UVA_DECK.fullmatch(deal.text))
         return Row(self.line, str(entry.deal), claim, entry.dealt, entry, uva)
-
-
-def leader_first(row: Row) -> Row:
-    """Turn the table, and the claim with it, so that the leader whom it names is player 1."""
-    claim = row.claim
-    deal = (row.entry.deal if row.entry else Deal.of(row.deal)).led_by(claim.leader)
-    if claim.leader and claim.winner and claim.winner <= deal.players:
-        claim = claim._replace(winner=(claim.winner - claim.leader) % deal.players + 1)
-    return row._replace(deal=str(deal), claim=claim, entry=Entry(deal, row.dealt, {}))

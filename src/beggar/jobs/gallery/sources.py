@@ -9,9 +9,9 @@ from pathlib import Path
 from beggar.errors import BeggarError, quoted
 from beggar.files import is_database
 from beggar.formats.deal_file import read_lines
-from beggar.formats.deal_list import Skipped, read_list
+from beggar.formats.deal_list import read_list
 from beggar.formats.notation import DEALT
-from beggar.formats.reading import Reading, Row
+from beggar.formats.reading import Reading, Row, Skipped
 from beggar.formats.wording import counted
 from beggar.game.engine import Game
 from beggar.game.records import REGISTER, Record, found_by

@@ -8,8 +8,8 @@ from pathlib import Path
 from beggar.files import get_path, is_database
 from beggar.formats.claims import Claim
 from beggar.formats.deal_file import read_lines
-from beggar.formats.deal_list import Skipped, read_list
-from beggar.formats.reading import Reading, Row
+from beggar.formats.deal_list import read_list
+from beggar.formats.reading import Reading, Row, Skipped
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 from beggar.jobs.verify.checking import check_rows
 from beggar.jobs.verify.verification import Verification

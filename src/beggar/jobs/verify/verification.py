@@ -9,8 +9,7 @@ from typing import IO, Any, NamedTuple
 
 from beggar.errors import BeggarError
 from beggar.formats.claims import CHECKED
-from beggar.formats.deal_list import Skipped
-from beggar.formats.reading import Reading, Row
+from beggar.formats.reading import Reading, Row, Skipped
 from beggar.game.backward import identity
 from beggar.game.engine import Game
 from beggar.game.game_json import identified_json
