@@ -262,7 +262,7 @@ def test_what_a_deal_lacks():
     st.sampled_from(["-JQKAX", "-jqka", "CJQKA", ".JQ", "012345", "01", "C", "234"]).flatmap(
         lambda cards: st.lists(st.text(cards, min_size=8, max_size=30), min_size=1, max_size=2)
     ),
-    st.sampled_from("/| -"),
+    st.sampled_from("/| -\n"),
 )
 def test_the_quick_reader_agrees_with_the_parser(hands, between):
     text = between.join(hands)

@@ -111,7 +111,8 @@ def _parts(value: Any, size: int) -> Iterator[Part]:
     inner = value
     if isinstance(value, dict) and (written := _named_deal(value)):
         yield written
-        inner = [each for each in written.facts.values() if _DEAL_KEY.search(_text(each))]
+        inner = [each for each in written.facts.values() if isinstance(each, list | dict)]
+        inner = [each for each in inner if _DEAL_KEY.search(_text(each))]
     elif not isinstance(value, list | dict) or _is_one_row(_text(value), size):
         yield _text(value)
         return

@@ -12,7 +12,7 @@ from beggar.formats.deal_scan import RULER
 from beggar.formats.deal_table import Table, header
 from beggar.formats.deal_text import remark, text_row
 from beggar.formats.notation import MAX_TEXT
-from beggar.formats.reading import BLANK, Reading, Row, Skipped
+from beggar.formats.reading import BLANK, COMMON, Reading, Row, Skipped
 from beggar.formats.side_table import read_facts, take_facts
 
 _JSON = r"""[\s\[]*(?:\{\s*(?:["'\u2018\u201c}]|$)|\[\s*(?:".*[]",]\s*)?$)"""
@@ -74,7 +74,9 @@ def _json(text: str, reading: Reading) -> Iterator[Row | Skipped | None]:
         if isinstance(entry, str):
             yield text_row(entry, reading, goes_on=False) or remark(entry, reading)
         elif not isinstance(entry, dict):
-            yield reading.row(entry, reading.claim(entry.facts.items()))
+            is_common = entry.digits and bool(COMMON.fullmatch(entry.text))
+            claim = reading.claim(entry.facts.items())
+            yield reading.row(entry.text if is_common else entry, claim, is_common)
         elif (claim := reading.claim(entry.items())) != Claim():
             reading.follow(claim)
             yield from (None, Skipped(number, ", ".join(entry), claim=claim))

@@ -1,6 +1,7 @@
 """Finding the deal in a line that holds other things too."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from beggar.formats.cards import CARD, SIGN
@@ -30,6 +31,7 @@ class Cut(NamedTuple):
     after: str
 
 
+@lru_cache(8)  # a line is looked at ahead of its turn, and then in it
 def find_deal(line: str, size: int = 0) -> Cut | None:
     """Cut a line around its deal, which takes in small groups of cards unless it has this size."""
     words = list(_WORD.finditer(line))

@@ -44,11 +44,13 @@ def _cut(text: str, reading: Reading, goes_on: bool) -> Cut | None:
         return cut
     if goes_on and (joined := join_pieces(text, reading)):
         return joined
-    deal = None if RULER.fullmatch(text) else reading.as_played(text)
     # In a list, a few digits or letters are more likely counts or a word.
-    is_all_there_is = goes_on and reading.line == 1 and not next(reading.below(), "")
-    is_sure = deal and (deal.deck == reading.deck or (not cut and is_all_there_is))
-    return Cut("", text, "") if is_sure else cut
+    is_all_there_is = goes_on and not cut and reading.line == 1 and not next(reading.below(), "")
+    may_be_deck = 3 * len(text) >= reading.size  # a long dash is up to three cards
+    if RULER.fullmatch(text) or not (is_all_there_is or may_be_deck):
+        return cut
+    deal = reading.as_played(text)
+    return Cut("", text, "") if deal and (is_all_there_is or deal.deck == reading.deck) else cut
 
 
 @lru_cache(REMEMBERED)

@@ -19,11 +19,11 @@ BLANK = ',;\t "\xa0\x0c\x1a'
 _MOST_NAMES = 50
 
 # The commonest notations, which need no parser. The bounds keep a deal within MAX_CARDS.
-_LETTERS = r"[-JQKAXC.]{8,260}+(?:[/| ][-JQKAXC.]{8,260}+)?(?<![-JQKA]\.)"
+_LETTERS = r"[-JQKAXC.]{8,260}+(?:[/| \n][-JQKAXC.]{8,260}+)?(?<![-JQKA]\.)"
 _DIGITS = r"[0-5]{16,260}+(?:[-/| ][0-5]{16,260}+)?"
 _OURS = rf"[{RANKS}]{{1,260}}+/[{RANKS}]{{1,260}}+"
-COMMON = re.compile(rf"{_OURS}|(?=[-.| ]*+[JQKAC/]){_LETTERS}|(?=[0-5]*00){_DIGITS}")
-_TO_OURS = bytes.maketrans(b"C.| 012345", b"--//" + RANKS.encode())
+COMMON = re.compile(rf"{_OURS}|(?=[-.| \n]*+[JQKAC/]){_LETTERS}|(?=[0-5]*00){_DIGITS}")
+_TO_OURS = bytes.maketrans(b"C.| \n012345", b"--///" + RANKS.encode())
 
 
 class Row(NamedTuple):

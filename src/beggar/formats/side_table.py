@@ -11,7 +11,7 @@ from beggar.formats.deal_text import claim_beside, remark, text_row
 from beggar.formats.players import SEAT_LABEL
 from beggar.formats.reading import BLANK, Reading, Row, Skipped
 
-_FIRST = re.compile(r"([A-Za-z]\S*(?: \S+){0,3}  +)\S+(?: \S+)* *")
+_FIRST = re.compile(r"([A-Za-z][^\s/]{0,20}+(?: \S+){0,3}  +)\S+(?: \S+)* *")
 _TITLE = re.compile(r"(?:[A-Za-z]\S*(?:(?: \S+)+ )?)? +")  # several words need a wide gap
 _MOST_LINES = 200_000
 
