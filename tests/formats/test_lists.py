@@ -281,6 +281,7 @@ def test_random_lists_give_back_every_deal_claim_and_note(verify):
         (f"deal,rules\n{LONG},camicia", ["line 2", "has no A"]),
         (f'A title\n[\n{{"deal": "{LONG}"}}\n{{}}]', ["line 4, column 1"]),
         (f'[{{"deal": "{LONG}"}}, {{"deal": 7, "cards": 1}}]', ["no single deal"]),
+        (json.dumps({"playerA": A, "playr B": B}), ["no single deal"]),
         (b"PK\x03\x04\x14\0\0\0\x08\0", ["not a text file"]),
     ],
 )

@@ -126,6 +126,11 @@ def test_a_table_of_one_deal_is_a_deal_and_of_two_the_longer(tmp_path):
         assert read_deal(str(path)) == RECORD
 
 
+def test_lines_that_are_no_decks_are_the_hands_of_one_deal(tmp_path):
+    (tmp_path / "two packs.txt").write_text(f"{A}{A}\n{B}{B}\n")
+    assert read_deal(str(tmp_path / "two packs.txt")) == Deal((A + A, B + B))
+
+
 @pytest.mark.parametrize(
     ("dealt", "two", "three"),
     [

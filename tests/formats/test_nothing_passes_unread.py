@@ -207,6 +207,8 @@ def test_a_title_or_a_note_is_no_header(title):
         *(text for text in NOTATIONS.values() if "\n" not in text),
         (A + B).translate(str.maketrans("JQKA", "1234")),
         "|".join(re.findall("....", A + B)),
+        f"('{A}', '-')",
+        "7, J, 4, 9, Q, 2, 2, 8,  K, A, 3",
         f"{digits(A + B)[:-2]}|{digits(B[-2:])}",
         " ".join(rank.replace("10", "X") + suit for hand in REAL for rank, suit in hand),
         " ".join(rank + "♠❤♦♣"["SHDC".index(suit)] + "\ufe0f" for rank, suit in REAL[0] + REAL[1]),

@@ -62,23 +62,26 @@ def looks_like_a_name(text: str) -> bool:
 
 
 def only_entry(
-    lines: list[str], players: int | None, dealt: str, deck: Deck, likely_players: int | None = None
+    lines: list[str], players: int | None, dealt: str, deck: Deck, likely: int | None
 ) -> Entry | None:
     """Read a file that is a bare deal or a list of one. Give None if it holds several."""
     from beggar.formats.deal_list import read_list  # slow to load
     from beggar.formats.reading import Reading, Row
 
-    parse = partial(parse_entry, "\n".join(lines), players=players, dealt=dealt, deck=deck)
-    with suppress(BeggarError):
-        entry = parse(likely_players=likely_players)
-        if entry.facts or len(entry.deal.cards) <= deck.size:
-            return entry
     rows: list[Row] = []
     with suppress(BeggarError):
         items = read_list(Reading(lines, players, dealt, deck))
         rows = list(islice((item for item in items if isinstance(item, Row)), 2))
-    if len(rows) != 1:
-        return None if rows else parse(likely_players=likely_players)
+    parse = partial(parse_entry, players=players, dealt=dealt, deck=deck, likely_players=likely)
+    if not rows:
+        return parse("\n".join(lines))
+    with suppress(BeggarError):
+        entry = parse("\n".join(lines))
+        are_hands = entry.deal.players == likely and len(entry.deal.cards) < 2 * deck.size
+        if entry.facts or are_hands or any(Deal.of(row.deal).deck != deck for row in rows):
+            return entry
+    if rows[1:]:
+        return None
     (row,) = rows
     facts = {"rules": row.claim.rules, "deck": row.claim.deck, "leader": row.claim.leader}
     return (row.entry or Entry(Deal.of(row.deal), row.dealt, {}))._replace(facts=facts)

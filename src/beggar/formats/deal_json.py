@@ -118,10 +118,10 @@ def _parts(value: Any, size: int) -> Iterator[Part]:
         return
     elif isinstance(value, dict):
         keys = {key for key in value if key not in _NO_DEALS and _holds_deal(value[key])}
+        if keys & {"playera", "player1"} or not (keys or "cycle" in value):
+            raise BeggarError(_NO_DEAL)
         if keys:
             yield {key: each for key, each in value.items() if key not in keys}
-        elif "cycle" not in value:
-            raise BeggarError(_NO_DEAL)
         inner = [each for key, each in value.items() if key in keys]
     for each in inner:
         yield from _parts(each, size)

@@ -15,6 +15,8 @@ _COMMON_LINE = re.compile(
 )
 """This matches nearly every line of a long list. The general way reads it the same, but slowly."""
 _ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
+_COUNTS = re.compile(r"[^-.\w]*(?:(?:0|[1-9][0-9]{0,6})\b[^\w]*)+")
+_FEW = 7
 _NO_GAME_IS_LONGER = 10**6
 _CARDS = re.compile(r"--[JQKA]|-[JQKA]-|[JQKA]--|([JQKA][^\sJQKA]*+){8}")
 
@@ -40,17 +42,19 @@ def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
 def _cut(text: str, reading: Reading, goes_on: bool) -> Cut | None:
     """Find a whole deck in the line, or over several, or else take the line as `play` would."""
     cut = find_deal(text, reading.size)
-    if cut and count_cards(cut.deal) >= reading.size and "/" not in cut.before + cut.after:
+    found, rest = (count_cards(cut.deal), cut.before + cut.after) if cut else (0, text)
+    if found >= reading.size and "/" not in rest:
         return cut
     if goes_on and (joined := join_pieces(text, reading)):
         return joined
-    # In a list, a few digits or letters are more likely counts or a word.
+    # In a list, short numbers are more likely counts, and a few letters a word.
     is_all_there_is = goes_on and not cut and reading.line == 1 and not next(reading.below(), "")
-    may_be_deck = 3 * len(text) >= reading.size  # a long dash is up to three cards
-    if RULER.fullmatch(text) or not (is_all_there_is or may_be_deck):
-        return cut
-    deal = reading.as_played(text)
-    return Cut("", text, "") if deal and (is_all_there_is or deal.deck == reading.deck) else cut
+    is_worth_trying = rest and (cut or is_all_there_is or len(text) > 2 * _FEW)
+    if is_worth_trying and not RULER.fullmatch(text) and (deal := reading.as_played(text)):
+        has_more = len(deal.cards) > (found or _FEW) and not _COUNTS.fullmatch(rest)
+        if has_more or is_all_there_is or deal.deck == reading.deck:
+            return Cut("", text, "")
+    return cut
 
 
 @lru_cache(REMEMBERED)
