@@ -65,6 +65,7 @@ LISTS = {
     "markdown": f"| By | Deal | Cards |\n|---|---|---|\n| Nessler | `{LONG}` | {{0}} |",
     "cell of two lines": f'deal,note,cards\n{LONG},"a, ""b""\nc",{{0}}',
     "json": f'{{{{"found": [{{{{"deal": "{LONG}", "cards": {{0}}}}}}]}}}}',
+    "fenced json": f'```json\n{{{{\n"deal": "{LONG}",\n"cards": {{0}}\n}}}}\n```\nThe end',
     "json row": f'[["{A}", "{B}", {{0}}, 1164]]',
     "json of other keys": f'[{{{{"start": "{LONG}", "stats": {{{{"turns": {{0}}}}}}}}}}]',
 }

@@ -97,6 +97,7 @@ def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
         (f"{DEAL},{GAME.cards},{GAME.tricks},A", "a"),
         (f"{DEAL} {GAME.cards} cards, B loses", "loses"),
         (f'{{"deal": "{DEAL}", "cards": [77]}}', "cards"),
+        (f"{A}{B}\nplayers: 4", "players: 4"),
         (f"score: 77\n{DEAL}", "77"),
         (f"Deal    {DEAL}\nScore   77 cards", "77"),
         (f"{DEAL}\n\nIt came to 77 in all", "77"),
@@ -130,6 +131,10 @@ def test_what_passes_as_no_count_is_named(text, name):
     ok, result = checked(text)
     assert ok
     assert result["read_as"]["taken"][name] is None
+
+
+def test_named_hands_stop_at_a_whole_deck():
+    assert deals(f"Ann: {A}\nBob: {B}\nCy: {B}\nDi: {A}") == [DEAL, f"{B}/{A}"]
 
 
 def test_numbers_after_names_are_no_hands():

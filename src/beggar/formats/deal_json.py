@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError, quoted
@@ -72,18 +72,17 @@ def _holds_deal(value: Any) -> bool:
 
 
 def entries(lines: Iterator[tuple[int, str]], size: int) -> Iterator[tuple[int, Part]]:
-    """Read the JSON that starts here. Unless it is a line of its own, it runs to the end."""
+    """Read the JSON that starts here. Unless it is a line of its own, it ends the file or block."""
     line, text = next(lines)
     try:
         value = load(text.rstrip().removesuffix(","))
     except BeggarError:
         head, length = [(line, text)], len(text)
-        while length <= MAX_JSON and (more := next(lines, None)):
+        for more in takewhile(lambda each: not each[1].startswith("```"), lines):
             head.append(more)
-            length += len(more[1]) + 1
-        if length > MAX_JSON:
-            yield from _line_by_line(chain(head, lines), size)
-            return
+            if (length := length + len(more[1]) + 1) > MAX_JSON:
+                yield from _line_by_line(chain(head, lines), size)
+                return
         value = load(text := "\n".join(each for _, each in head), line)
     place = 0
     for entry in _parts(value, size):

@@ -116,5 +116,7 @@ def _is_left_over(line: Skipped, near: Row | None, last: Row | None) -> bool:
     """
     if line.claim._replace(status=None).is_made or (line.claim.status and (near or last)):
         return True
+    if near and near.dealt and line.claim.players not in (None, near.deal.count("/") + 1):
+        return True  # the list above was dealt already
     goes_with_deal = (near and not line.is_apart) or (last and not last.claim.is_made)
     return bool(line.claim.unread and goes_with_deal)

@@ -47,10 +47,12 @@ def _pieces(text: str, reading: Reading) -> list[_Piece]:
     pieces: list[_Piece] = []
     for line in islice(chain([text], reading.below()), reading.size + MAX_PLAYERS):
         piece = _piece(line, reading.size)
-        if piece.label:
-            fits = all(piece.label != each.label for each in pieces)
-        else:
-            fits = _size(pieces) < reading.size and bool(piece.cards or _size(pieces[-1:]))
+        has_room = _size(pieces) < reading.size
+        if piece.label:  # a seat may be part of a larger deck, and a player may be out
+            is_new = all(piece.label != each.label for each in pieces)
+            fits = is_new and (has_room or not piece.cards or bool(SEAT_LABEL.match(piece.label)))
+        else:  # cards, or one heading between them
+            fits = has_room and bool(piece.cards or _size(pieces[-1:]))
         has_two_deals = sum("/" in each.cards.strip("/") for each in (*pieces, piece)) > 1
         if not fits or has_two_deals or piece.size >= reading.size:
             break

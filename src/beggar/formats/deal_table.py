@@ -77,8 +77,8 @@ class Table:
 
     def row(self, text: str) -> Row | Skipped | None:
         """Read a line, or give None if it has no deal where the table has its own."""
-        if not self._hands and self._titles[0] == "trick" and self.fits(text):
-            return Skipped(self._reading.line, text)  # a row for each trick is the play of one game
+        if not self._hands and {"trick", "pile"} <= {*self._titles} and self.fits(text):
+            return Skipped(self._reading.line, text)  # these are the positions of one game
         if not self._hands and not any(self._settle(text, gap) for gap in self._gaps):
             return None
         if not (cells := self._cells(text, self._rest_of_cell() if '"' in text else ())):

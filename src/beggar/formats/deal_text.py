@@ -15,10 +15,11 @@ _COMMON_LINE = re.compile(
 )
 """This matches nearly every line of a long list. The general way reads it the same, but slowly."""
 _ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
-_COUNTS = re.compile(r"[^-.\w]*(?:(?:0|[1-9][0-9]{0,6})\b[^\w]*)+")
-_FEW = 7
 _NO_GAME_IS_LONGER = 10**6
-_CARDS = re.compile(r"--[JQKA]|-[JQKA]-|[JQKA]--|([JQKA][^\sJQKA]*+){8}")
+_ONLY_COUNTS = re.compile(r"[^-.\w]*(?:(?:0|[1-9][0-9]{0,6})\b\W*)+")
+_FEW = 7
+"""In a list, no more cards than this on a line of their own are more likely a word."""
+_LIKE_CARDS = re.compile(r"--[JQKA]|-[JQKA]-|[JQKA]--|([JQKA][^\sJQKA]*+){8}")
 
 
 def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
@@ -47,11 +48,10 @@ def _cut(text: str, reading: Reading, goes_on: bool) -> Cut | None:
         return cut
     if goes_on and (joined := join_pieces(text, reading)):
         return joined
-    # In a list, short numbers are more likely counts, and a few letters a word.
     is_all_there_is = goes_on and not cut and reading.line == 1 and not next(reading.below(), "")
     is_worth_trying = rest and (cut or is_all_there_is or len(text) > 2 * _FEW)
     if is_worth_trying and not RULER.fullmatch(text) and (deal := reading.as_played(text)):
-        has_more = len(deal.cards) > (found or _FEW) and not _COUNTS.fullmatch(rest)
+        has_more = len(deal.cards) > (found or _FEW) and not _ONLY_COUNTS.fullmatch(rest)
         if has_more or is_all_there_is or deal.deck == reading.deck:
             return Cut("", text, "")
     return cut
@@ -80,7 +80,7 @@ def claim_beside(before: str, after: str, reading: Reading) -> Claim:
 def remark(text: str, reading: Reading, is_apart: bool = False) -> Skipped:
     """Read a line that has no deal. If it `is_apart`, it can only say how deals are played."""
     plain = COMMAND.sub("", text)
-    if _CARDS.search(plain):
+    if _LIKE_CARDS.search(plain):
         return Skipped(reading.line, text, unchecked=not is_apart)
     said, bare, unread, _ = read_words(plain)
     counts = [value for label, value in said if field_of(label) in CHECKED[1:]]

@@ -1,6 +1,7 @@
 """What every layout of a list shares: its lines, its rows, and the account of how it was read."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, tee
@@ -83,9 +84,9 @@ class Reading:
         """Give the next lines with content. They stay unread."""
         return (text for _, text in tee(self.lines)[1] if text.strip(BLANK))
 
-    def take(self, lines: int) -> list[tuple[int, str]]:
-        """Take so many of those, and give them with their numbers."""
-        return list(islice((each for each in self.lines if each[1].strip(BLANK)), lines))
+    def take(self, lines: int) -> None:
+        """Take so many of those as read."""
+        deque(islice((each for each in self.lines if each[1].strip(BLANK)), lines), maxlen=0)
 
     def account(self, name: str, meaning: str | None) -> None:
         if len(self.taken) < _MOST_NAMES and not self.taken.get(name):
@@ -99,7 +100,8 @@ class Reading:
 
     def follow(self, claim: Claim) -> None:
         """Take the rules and players that a line names, if any, for the deals below it."""
-        self._likely_players = claim.players or self._likely_players
+        if claim.players and not claim.unread:
+            self._likely_players = claim.players
         if claim.rules:
             self._setting = {"rules": claim.rules, "deck": claim.deck}
         if claim.rules and not self._is_deck_given:

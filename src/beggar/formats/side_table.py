@@ -44,7 +44,8 @@ def take_facts(text: str, reading: Reading) -> list[Fact]:
         awaits_result &= fact.field not in CHECKED
     facts = list(takewhile(lambda fact: fact.title or not awaits_result, facts))
     facts = [fact for fact in facts if fact.text.strip(BLANK)]
-    return facts if reading.take(len(facts) - 1) else []
+    reading.take(len(facts) - 1)
+    return facts if facts[1:] else []
 
 
 def _fact(line: int, text: str, column: int, title_above: str) -> Fact:
