@@ -39,6 +39,9 @@ class Card(NamedTuple):
     """This is a name such as ``Queen of hearts`` or ``7``, or empty if only the rank is known."""
 
 
+_UNNAMED = {rank: Card(rank) for rank in RANKS}
+
+
 def abbreviate(text: str) -> str:
     """Give the text in upper case, with ``Queen of hearts`` as ``QH`` and ``Queen`` as ``Q``."""
     text = _IN_FULL.sub(lambda m: _WORDS.get(m[1], m[1]) + _SIGNS.get(m[2], ""), text.upper())
@@ -79,7 +82,7 @@ def _plain(text: str) -> list[Card]:
     cards = _GAP.sub("", text)
     if wrong := re.search(r"[^-JQKAXC.]" if "-" in cards else r"[^JQKAXC.0]", cards):
         raise _wrong(wrong[0], "use J, Q, K, A, and - for any other")
-    return [Card(card if card in FACES else ORDINARY) for card in cards]
+    return [_UNNAMED.get(card, _UNNAMED[ORDINARY]) for card in cards]
 
 
 def _named(text: str, penalties: Mapping[str, str] = _FRENCH) -> list[Card]:

@@ -1,5 +1,6 @@
 """`beggar verify`: replay a list of deals."""
 
+import gc
 import sys
 from typing import Any
 
@@ -39,6 +40,7 @@ def command(as_json: bool, **asked: Any) -> int:
     from beggar.cli import verify_text  # These are too slow to load for --help.
     from beggar.jobs.verify import verify
 
+    gc.set_threshold(20_000)  # or each batch of rows is searched for garbage many times over
     result = verify(**options.given(**asked), for_json=as_json)
     if as_json:
         sys.stdout.writelines(result.json_text())
