@@ -54,6 +54,8 @@ LAYOUTS = [
     ("", "Deal    {deal}\nIt took {tricks} tricks\nResult  {cards} cards\n"),
     ("", "{deal} beggar search longest --rules standard,lead=taker --seed 1  # {cards} cards"),
     ("", "{deal},https://example.org/7,{cards}"),
+    ("", "2024-05-06 12:30 1: {a} 2: {b} {cards} cards, by=Ann"),
+    ("", "Club: open night; Mum: {a} Dad: {b} {cards} cards, finder: Ann"),
     ("Longest games, by Ann", "{deal},{cards}"),
     ("who;pack;tricks;turns", "Ann;{deal};{tricks};{cards}"),
     ("| winner | deal | cards |\n|---|---|---|", "| {winner} | `{deal}` | {cards} |"),

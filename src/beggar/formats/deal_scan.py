@@ -48,7 +48,10 @@ def find_deal(line: str, size: int = 0) -> Cut | None:
     end -= line[end - 1] == "." and "-" in line[start:end]  # a full stop
     labels = hand_labels(line)
     if any(start < label.start() < end for label in labels):
-        start, end = min(start, labels[0].start()), max(end, labels[-1].end())
+        # Take in the label of the first hand, and those of the empty hands at either end.
+        for label in [*reversed(labels), *labels]:
+            if not re.search(r"\w", line[label.end() : start] + line[end : label.start()]):
+                start, end = min(start, label.start()), max(end, label.end())
     return Cut(line[:start], line[start:end], line[end:])
 
 
