@@ -9,8 +9,7 @@ from beggar.game.rules import PRESETS
 
 COMMAND = re.compile(r"\bbeggar search (?:[^#;,(]|,(?=[\w-]+=))*")
 """The command that finds a game holds no claim, nor a deal that it starts from."""
-_YEAR = r"(?:19[7-9]|20[0-4])[0-9]"
-YEAR = re.compile(_YEAR)
+YEAR = re.compile(r"(?:19[7-9]|20[0-4])[0-9]")
 
 _NUMBER = r"(?:[0-9]{1,3}(?:[,.'][0-9]{3}(?![0-9]))+|[0-9]++)"
 _VALUE = rf"(?<![0-9])(?<![a-z]-)(?<![0-9]\.)({_NUMBER})(?![.,]?[0-9])"
@@ -33,7 +32,7 @@ _NO_COUNTS = (
     rf"\b(?:deck|pack|limit) of {_NUMBER}|\b\w+[ -]cards? deck",
     rf"\b(?:deals|games) (?:of {_NUMBER}|(?:\w+ ){{0,2}}{_BOUND})",  # games over 5000
     r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[t ][0-9]{2}:[0-9:+.z]+)?",
-    rf"(?:(?<=[a-z] )|(?<=[a-z], )){_YEAR}\b(?![.,]?[0-9]){_NO_UNIT}|\({_YEAR}\)",  # Ann, 2019
+    rf"(?:(?<=[a-z] )|(?<=[a-z], )){YEAR.pattern}\b(?![.,]?[0-9]){_NO_UNIT}|\({YEAR.pattern}\)",
 )
 _STRETCH = r"period|lead[- ]in|(?:cycle|loop) (?:is|of|length)"
 _PIECES = {
@@ -55,7 +54,7 @@ _PIECES = {
 """Where several fit at one place, the first is taken. A piece's groups hold its label and value."""
 _PIECE = re.compile("|".join(f"(?P<{kind}>{piece})" for kind, piece in _PIECES.items()))
 _HAS_NUMBER = re.compile(r"(?<!\w)[0-9]|[0-9]{3}")
-_ONLY_NUMBERS = re.compile(r"|(?:,[0-9]+)+|(?: +[0-9]+)+")
+_ONLY_NUMBERS = re.compile(r"(?:,[0-9]+)+|(?: +[0-9]+)+")
 _CELL = re.compile(r"\+?[0-9][0-9,.'\u2019_ ]*(?:e\+?[0-9]+)?")
 
 
@@ -71,10 +70,13 @@ class Words(NamedTuple):
 
 def read_words(text: str) -> Words:
     """Read `8,344 cards`, `tricks: 1164`, `never ends` and the like, from left to right."""
-    if _ONLY_NUMBERS.fullmatch(text):  # as on most lines of a long list
+    if not text or _ONLY_NUMBERS.fullmatch(text):  # as on most lines of a long list
         return Words([], re.findall("[0-9]+", text), [], [])
     words, text, stretch = Words([], [], [], []), folded(text), ""
+    gaps, end = [], 0
     for piece in _PIECE.finditer(text):
+        gaps.append(text[end : piece.start()])
+        end = piece.end()
         kind, parts = str(piece.lastgroup), [part for part in piece.groups() if part][1:]
         if kind == "stretch":
             stretch = "lead-in " if parts[0].startswith("lead") else "period "
@@ -82,14 +84,16 @@ def read_words(text: str) -> Words:
         elif kind in ("number_first", "label_first"):
             value, label = sorted(parts)  # digits come before letters
             words.said.append((stretch + label, value))
-        elif field_of(label := parts[0] if kind == "key" else kind):
-            words.said.append((label, parts[1] if kind == "key" else parts[0]))
+        elif kind == "key" and field_of(parts[0]):
+            words.said.append((parts[0], parts[1]))
+        elif field_of(kind):
+            words.said.append((kind, parts[0]))
         elif kind == "no_count":
             words.no_counts.append([*re.findall("[a-z]{2,}|s$", piece[0]), "date"][0])
         # A winner may be given twice, by number and by name.
         elif kind != "winner_in_words" or not re.search(_PIECES["winner"], text):
             words.unread.append(piece[0])
-    for cell in _cells(_PIECE.sub(" ", text)):
+    for cell in _cells(" ".join([*gaps, text[end:]])):
         words.bare.append(cell if _CELL.fullmatch(cell) else "")
         if not words.bare[-1] and _HAS_NUMBER.search(YEAR.sub("", cell)):
             words.unread.append(cell)

@@ -99,9 +99,11 @@ def _line_by_line(lines: Iterator[tuple[int, str]], size: int) -> Iterator[tuple
     for line, text in lines:
         if opened := re.search(r'"(\w+)": *\[$', text):
             key = opened[1]
-        if key not in _NO_DEALS and re.fullmatch(r'\s*(?!"\w+":)[\[{"].*[]}"],?\s*', text):
+        if key in _NO_DEALS:
+            continue
+        if re.fullmatch(r'\s*(?!"\w+":)[\[{"].*[]}"],?\s*', text):
             yield from entries(iter([(line, text)]), size)
-        elif key not in _NO_DEALS and find_deal(text):
+        elif find_deal(text):
             raise BeggarError(_TOO_LONG)
 
 

@@ -42,8 +42,10 @@ def _lines(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skippe
             yield from _json(text, reading)
         elif len(text) > MAX_TEXT:
             raise BeggarError(f"it is over {MAX_TEXT:,} characters long: give one deal a line")
-        elif kind in ("blank", "about"):
-            yield None if kind == "blank" else remark(text, reading, is_apart=True)
+        elif kind == "blank":
+            yield None
+        elif kind == "about":
+            yield remark(text, reading, is_apart=True)
         elif table and not kind and (row := table.row(text)):
             yield row
         elif "  " in text and (facts := take_facts(text, reading)):

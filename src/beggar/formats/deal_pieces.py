@@ -96,21 +96,23 @@ def _labelled(pieces: list[_Piece], reading: Reading) -> tuple[int, str] | None:
 def _whole_deck(pieces: list[_Piece], reading: Reading) -> tuple[int, str] | None:
     """Give the lines that add up to the deck: as hands if they have their sizes, or else flat."""
     cards = [piece.cards for piece in pieces if piece.cards]
-    if not (cards[1:] and pieces[0].cards) or abs(_size(pieces) - reading.size) > _SLIP:
+    sizes = tuple(piece.size for piece in pieces if piece.cards)
+    total = sum(sizes)
+    if not (cards[1:] and pieces[0].cards) or abs(total - reading.size) > _SLIP:
         return None
     # Lines with counts of their own are deals of a smaller deck, unless their cards prove not.
     if sum(bool(re.search(r"\d\b(?![.)])", f"{p.before} {p.after}")) for p in pieces) > 1:
         joined = reading.as_played("/".join(each.strip(" ,/") for each in cards))
         if not joined or joined.deck != reading.deck:
             return None
-    if _size(pieces) != reading.size:
+    if total != reading.size:
         if "/" in cards[0]:
             return None
         raise BeggarError(
-            f"{len(cards)} lines from here hold {_size(pieces)} cards, and the deck has "
+            f"{len(cards)} lines from here hold {total} cards, and the deck has "
             f"{reading.size}: correct them if they are one deal, or else give --deck"
         )
-    deal, sizes = "\n".join(cards), tuple(map(count_cards, cards))
+    deal = "\n".join(cards)
     if len(cards) not in (2, reading.players) and sizes != reading.deck.hand_sizes(len(cards)):
         deal = re.sub(r"[\s,]+", " " if re.search("[ ,]", deal) else "", deal)
     return len(pieces), deal

@@ -28,16 +28,16 @@ def _split(text: str, gap: str, more: Iterable[str] = ()) -> list[str]:
 def header(text: str, reading: Reading, above: "Table | None") -> "Table | None":
     """Give the table that this line heads, if it has known titles or the shape of the row below."""
     below = next((line for line in reading.below() if not RULER.fullmatch(line)), "")
+    plain = text.removeprefix("# ")
     for gap in _GAPS:
-        titles = _split(text.removeprefix("# "), gap)
-        if not titles[1:] or any(
-            _NUMBER_OR_CLAIM.search(t) for t in titles if not HAND.fullmatch(t)
-        ):
+        titles = _split(plain, gap)
+        others = (title for title in titles if not HAND.fullmatch(title))
+        if not titles[1:] or any(map(_NUMBER_OR_CLAIM.search, others)):
             continue
         # Any sentence has cells between single spaces, so there half of the titles must be known.
         enough = {" ": max(2, len(titles) / 2), "  ": 2}.get(gap, 1)
         if sum(map(_is_title, titles)) >= enough:
-            is_either = gap in _SPACED and titles == _split(text.removeprefix("# "), " ")
+            is_either = gap in _SPACED and titles == _split(plain, " ")
             return Table(titles, reading, [*_SPACED] if is_either else [gap], text)
         if gap != " " and not (above and above.fits(below)) and _is_shaped_like(text, below, gap):
             return Table(titles, reading, [gap], text)
@@ -65,7 +65,8 @@ class Table:
         self, titles: list[str], reading: Reading, gaps: Sequence[str] = _GAPS, header: str = ""
     ) -> None:
         self._titles, self._reading = [title.strip() for title in titles], reading
-        self._gaps, self._gap, self._header = gaps, gaps[0], header
+        self._gaps, self._gap = gaps, gaps[0]
+        self._places = [range(*title.span()) for title in _SPACED["  "].finditer(header)]
         self._hands: list[int] = []
         self._fields = {at: title for at, title in enumerate(titles) if field_of(title)}
         self._claim = lru_cache(REMEMBERED)(
@@ -121,12 +122,15 @@ class Table:
     def _cells(self, text: str, more: Iterable[str] = ()) -> list[str]:
         """Give a cell for each title at least, or none if spaces hide which cell is empty."""
         cells = _split(text, self._gap, more)
-        if not (missing := len(self._titles) - len(cells)) or self._gap not in _SPACED:
+        if not (missing := len(self._titles) - len(cells)):
+            return cells
+        if self._gap not in _SPACED:
             return cells + [""] * missing
         # In an aligned table, each cell stands under its title.
-        found, titles = ([*_SPACED["  "].finditer(line)] for line in (text, self._header))
+        found = list(_SPACED["  "].finditer(text))
         under = [
-            [m[0] for m in found if m.start() < t.end() and t.start() < m.end()] for t in titles
+            [m[0] for m in found if m.start() < at.stop and at.start < m.end()]
+            for at in self._places
         ]
         is_aligned = len(under) == len(self._titles) and [*chain(*under)] == cells
         return [" ".join(each) for each in under] if is_aligned else []

@@ -1,10 +1,9 @@
 """What every layout of a list shares: its lines, its rows, and the account of how it was read."""
 
 import re
-from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, tee
+from itertools import tee
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError
@@ -80,13 +79,18 @@ class Reading:
         self.numbered: bool | None = None
         """This says whether a lone number before a deal only names its row. The first one tells."""
 
+    def ahead(self) -> Iterator[tuple[int, str]]:
+        """Give the next lines with their numbers. They stay unread."""
+        return tee(self.lines)[1]
+
     def below(self) -> Iterator[str]:
-        """Give the next lines with content. They stay unread."""
-        return (text for _, text in tee(self.lines)[1] if text.strip(BLANK))
+        """Give those of them that have content."""
+        return (text for _, text in self.ahead() if text.strip(BLANK))
 
     def take(self, lines: int) -> None:
         """Take so many of those as read."""
-        deque(islice((each for each in self.lines if each[1].strip(BLANK)), lines), maxlen=0)
+        for _ in range(lines):
+            next(text for _, text in self.lines if text.strip(BLANK))
 
     def account(self, name: str, meaning: str | None) -> None:
         if len(self.taken) < _MOST_NAMES and not self.taken.get(name):

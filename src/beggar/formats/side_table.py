@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile, tee
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from beggar.formats.claims import CHECKED, DEAL, HAND, field_of
@@ -34,7 +34,7 @@ def take_facts(text: str, reading: Reading) -> list[Fact]:
     awaits_result, is_play = top.field == "deal", False
     if not awaits_result and find_deal(top.value):
         return []
-    for line, below in islice(tee(reading.lines)[1], _MOST_LINES):
+    for line, below in islice(reading.ahead(), _MOST_LINES):
         fact = _fact(line, below, first.end(1), facts[-1].title)
         is_next_game = fact.field == "deal" and (fact.title == top.title or top.field != "deal")
         is_play = awaits_result and (is_play or not below.strip(BLANK))
