@@ -5,6 +5,9 @@ import pytest
 
 from beggar import play, shuffled
 from beggar.files import csv_text
+from beggar.formats.deal_list import read_list
+from beggar.formats.reading import Reading
+from beggar.game.rules import FULL_DECK
 
 LONG = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"  # 8344 cards, 1164 tricks
 LOOP = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
@@ -54,6 +57,8 @@ LISTS = {
     "wrapped": f"{LONG[:40]}\n{LONG[40:]}\n{{0}} cards",
     "hands on two lines": f"play(('{A}',\n      '{B}'))\nTotal turns: {{0}}",
     "a title with a number": f"Games over 5000 cards\n{LONG} {{0}}",
+    "a title with the deck's size": f"A deal of 52 cards\n{LONG} {{0}}",
+    "json with a named deck": f'{{{{"deck": "standard", "deals": [["{LONG}", {{0}}]]}}}}',
     "title": f"Records of 2022-01-03\n\nTricks,Deal,Cards\n,,\n1164,{LONG},{{0}}.0\n\nTotal,,9",
     "other titles": f"by;deck;hands;turns\nNessler;{LONG};1164;{{0}}",
     "hand columns": f"player 2,player 1,cards\n{B},{A},{{0}}",
@@ -218,6 +223,12 @@ def test_rules_beside_a_json_list_hold_for_its_deals(verify):
     )
 
 
+def test_lines_without_a_deal_are_not_all_held():
+    lines = iter(["# a note"] * 1000)
+    next(read_list(Reading(lines, None, "halves", FULL_DECK)))
+    assert len(list(lines)) > 800
+
+
 def test_bullets_are_no_cards(beggar):
     assert beggar("play", "-", "--json", stdin=f"- {A}\n- {B}").json["deal"] == LONG
 
@@ -283,6 +294,7 @@ def test_random_lists_give_back_every_deal_claim_and_note(verify):
         (f'A title\n[\n{{"deal": "{LONG}"}}\n{{}}]', ["line 4, column 1"]),
         (f'[{{"deal": "{LONG}"}}, {{"deal": 7, "cards": 1}}]', ["no single deal"]),
         (json.dumps({"playerA": A, "playr B": B}), ["no single deal"]),
+        (f"{LONG} leader: 3\n{LONG}", ["line 1", "no player 3"]),
         (b"PK\x03\x04\x14\0\0\0\x08\0", ["not a text file"]),
     ],
 )

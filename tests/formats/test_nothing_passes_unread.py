@@ -94,6 +94,8 @@ def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
         (f"{DEAL} lasts over 9000 cards", "over 9000"),
         (f"{DEAL} {GAME.cards} cards; winner: Ann", "winner: ann"),
         (f"game = run('{DEAL}')\nassert game.size == 77", "77"),
+        (f"{DEAL} one of the games of 9000 cards", "games of 9000"),
+        (f"{DEAL}\none of the games over 9000 cards", "over 9000"),
         (f"{DEAL} c777", "c777"),
         (f"{DEAL},{GAME.cards},{GAME.tricks},P1", "p1"),
         (f"{DEAL},{GAME.cards},{GAME.tricks},A", "a"),
@@ -264,6 +266,7 @@ def test_our_json_reads_back_at_any_length(monkeypatch):
     [
         {"cards": 1, "game": {"deal": DEAL, "cards": GAME.cards}},
         {"deals": [DEAL, DEAL], "cards": [1, 2]},
+        {"deals": [DEAL, DEAL], "winners": [1, 2]},
         [{"deal": DEAL}, 999],
     ],
 )

@@ -18,7 +18,7 @@ _SEAT = r"(?:player |p)?([0-9]+|[ab])\b"
 _PLAYER = r"(?:(?:player |p)([0-9]+|[ab])|(first|second) player)"
 _COUNT = rf"(?:{CARD_WORDS}|{TRICK_WORDS})\b"
 _RULES = rf"((?:{'|'.join(PRESETS)})(?:,\w+=[\w-]+)*)"
-_BOUND = rf"(?:over|under|than|least|most) {_NUMBER}"
+_BOUND = rf"(?:over|under|than|least|most|(?:deals?|games) of) {_NUMBER}"
 _NO_UNIT = rf"(?! ?{_COUNT}(?!{_IS}[0-9]))"
 """A number belongs to the count that follows it, unless that has a number of its own."""
 _NAMES = "seed|command|by|name|author|finder|source|strategy|version|release|date|year|id|index"
@@ -30,7 +30,7 @@ _NO_COUNTS = (
     rf"\b(?:{_PLACES}){_IS}#?[0-9][0-9,.]*+{_NO_UNIT}",  # seed 7
     rf"[0-9][0-9,.]* ?(?:{_UNITS})\b(?! *[:=])",  # 500 games
     rf"\b(?:deck|pack|limit) of {_NUMBER}|\b\w+[ -]cards? deck",
-    rf"\b(?:deals|games) (?:of {_NUMBER}|(?:\w+ ){{0,2}}{_BOUND})",  # games over 5000
+    rf"\b(?:deals|games) of {YEAR.pattern}\b(?![.,]?[0-9]){_NO_UNIT}",
     r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[t ][0-9]{2}:[0-9:+.z]+)?",
     rf"(?:(?<=[a-z] )|(?<=[a-z], )){YEAR.pattern}\b(?![.,]?[0-9]){_NO_UNIT}|\({YEAR.pattern}\)",
 )
@@ -68,8 +68,11 @@ class Words(NamedTuple):
     """These labels, such as ``seed``, show that their values are no counts."""
 
 
-def read_words(text: str) -> Words:
-    """Read `8,344 cards`, `tricks: 1164`, `never ends` and the like, from left to right."""
+def read_words(text: str, is_heading: bool = False) -> Words:
+    """Read `8,344 cards`, `tricks: 1164`, `never ends` and the like, from left to right.
+
+    A heading may give a bound, as in "games over 5000 cards", without claiming it of any deal.
+    """
     if not text or _ONLY_NUMBERS.fullmatch(text):  # as on most lines of a long list
         return Words([], re.findall("[0-9]+", text), [], [])
     words, text, stretch = Words([], [], [], []), folded(text), ""
@@ -88,7 +91,7 @@ def read_words(text: str) -> Words:
             words.said.append((parts[0], parts[1]))
         elif field_of(kind):
             words.said.append((kind, parts[0]))
-        elif kind == "no_count":
+        elif kind == "no_count" or (kind == "bound" and is_heading):
             words.no_counts.append([*re.findall("[a-z]{2,}|s$", piece[0]), "date"][0])
         # A winner may be given twice, by number and by name.
         elif kind != "winner_in_words" or not re.search(_PIECES["winner"], text):

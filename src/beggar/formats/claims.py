@@ -57,7 +57,7 @@ _TITLES = {
     "loop": "(?:is)?(?:loop|looping|infinite|endless)",
     "cards": rf"(?:{_HOW_MANY}|game)?(?:{CARD_WORDS})(?:played|count|cards)?",
     "tricks": rf"(?:{_HOW_MANY})?(?:{TRICK_WORDS})(?:played|count)?",
-    "winner": "winners?|wonby",
+    "winner": "winner|wonby",
     "period_cards": rf"(?:period|cycle)(?:{CARD_WORDS})?",
     "period_tricks": rf"(?:period|cycle)(?:{TRICK_WORDS})",
     "lead_in_cards": rf"leadin(?:{CARD_WORDS})?",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError, quoted
 from beggar.formats.claims import CHECKED, field_of
-from beggar.formats.deal_scan import count_cards, find_deal
+from beggar.formats.deal_scan import count_cards, find_deal, is_deal
 from beggar.formats.pack import FRENCH, drawn_from, stacked
 from beggar.game.engine import Game
 
@@ -97,7 +97,7 @@ def _line_by_line(lines: Iterator[tuple[int, str]], size: int) -> Iterator[tuple
     """Read JSON that is too long to load, which must have a line for each entry of its arrays."""
     key = ""
     for line, text in lines:
-        if opened := re.search(r'"(\w+)": *\[$', text):
+        if opened := re.search(r'(?:"(\w+)": *)?\[$', text.rstrip()):
             key = opened[1]
         if key in _NO_DEALS:
             continue
@@ -110,7 +110,7 @@ def _line_by_line(lines: Iterator[tuple[int, str]], size: int) -> Iterator[tuple
 def _parts(value: Any, size: int) -> Iterator[Part]:
     """Go down to the objects that name a deal, and to the values that hold at most one."""
     inner = value
-    if isinstance(value, dict) and (written := _named_deal(value)):
+    if isinstance(value, dict) and (written := _named_deal(value, in_list=True)):
         yield written
         inner = [each for each in written.facts.values() if isinstance(each, list | dict)]
         inner = [each for each in inner if _DEAL_KEY.search(_text(each))]
@@ -144,13 +144,16 @@ def unpack(value: Any) -> Written:
     raise BeggarError(_NO_DEAL)
 
 
-def _named_deal(facts: dict[str, Any]) -> Written | None:
+def _named_deal(facts: dict[str, Any], in_list: bool = False) -> Written | None:
     """Find the deal under ``deal``, or a hand under each player, or else cards under ``deck``."""
     cards = {key: v for key, v in facts.items() if isinstance(v, str | list) and "=" not in v}
     seats = sorted((key for key in cards if _SEAT_KEY.fullmatch(key)), key=lambda k: (len(k), k))
     keys = ["deal"] if "deal" in cards else seats if seats[1:] else ["deck"]
     if keys[0] not in cards:
         return None
+    first = cards[keys[0]]
+    if in_list and keys[0] in ("deck", "a") and isinstance(first, str) and not is_deal(first):
+        return None  # as in "deck": "standard", above the deals
     text = "/".join(_cards(cards[key]) for key in keys)
     others = {key: fact for key, fact in facts.items() if key not in keys}
     if keys == ["deck"] and any(isinstance(card, dict) for card in cards["deck"]):

@@ -22,12 +22,14 @@ _KIND = re.compile(
     rf"(?P<blank>[{BLANK}]*$)|(?P<json>{_JSON})|(?P<comment>{_COMMENT})|(?P<about>{_ABOUT_A_LINE})"
 )
 _TOTAL = re.compile(r"(?i)\W*((grand )?totals?|sum|mean|median|average) *[,;\t|]")
+_MOST_WAITING = 100
+"""So many lines without a deal end a paragraph, which keeps memory flat."""
 
 
 def read_list(reading: Reading, columns: list[str] | None = None) -> Iterator[Row | Skipped]:
     """Read every deal with its claim, and every line that was skipped. An error names its line."""
     try:
-        yield from _with_claims_around(_lines(reading, columns))
+        yield from _with_claims_around(_lines(reading, columns), reading)
     except (BeggarError, csv.Error) as error:
         raise BeggarError(f"line {reading.line}: {error}" if reading.line else error) from None
 
@@ -35,6 +37,7 @@ def read_list(reading: Reading, columns: list[str] | None = None) -> Iterator[Ro
 def _lines(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skipped | None]:
     """Read each line in the first layout that fits it. None stands for the end of a paragraph."""
     table = Table(columns, reading) if columns else None
+    is_heading = True
     for number, text in reading.lines:
         reading.line = number
         kind = start.lastgroup if (start := _KIND.match(text)) else None
@@ -43,14 +46,17 @@ def _lines(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skippe
         elif len(text) > MAX_TEXT:
             raise BeggarError(f"it is over {MAX_TEXT:,} characters long: give one deal a line")
         elif kind == "blank":
+            is_heading = True
             yield None
         elif kind == "about":
             yield remark(text, reading, is_apart=True)
         elif table and not kind and (row := table.row(text)):
+            is_heading = False
             yield row
         elif "  " in text and (facts := take_facts(text, reading)):
             yield from read_facts(facts, reading)
         elif kind != "comment" and (row := text_row(text, reading)):
+            is_heading = False
             yield row
         elif RULER.fullmatch(text):
             continue
@@ -59,7 +65,7 @@ def _lines(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skippe
         elif kind == "comment":
             yield Skipped(reading.line, text)
         else:
-            yield remark(text, reading, is_apart=bool(_TOTAL.match(text)))
+            yield remark(text, reading, is_apart=bool(_TOTAL.match(text)), is_heading=is_heading)
 
 
 def _is_json(text: str, reading: Reading) -> bool:
@@ -84,7 +90,9 @@ def _json(text: str, reading: Reading) -> Iterator[Row | Skipped | None]:
             yield from (None, Skipped(number, ", ".join(entry), claim=claim))
 
 
-def _with_claims_around(items: Iterator[Row | Skipped | None]) -> Iterator[Row | Skipped]:
+def _with_claims_around(
+    items: Iterator[Row | Skipped | None], reading: Reading
+) -> Iterator[Row | Skipped]:
     """Give each claim to the deal above it, or else to the one below, within its paragraph."""
     above: Row | None = None
     last: Row | None = None
@@ -92,7 +100,9 @@ def _with_claims_around(items: Iterator[Row | Skipped | None]) -> Iterator[Row |
     for below in chain(items, [None]):
         if isinstance(below, Skipped):
             between.append(below)
-            continue
+            if len(between) < _MOST_WAITING:
+                continue
+            below = None
         for line in between:
             if above and not (below and line.claim.rules) and (row := above.taking(line.claim)):
                 above = row
@@ -103,7 +113,7 @@ def _with_claims_around(items: Iterator[Row | Skipped | None]) -> Iterator[Row |
             elif not line.claim.rules:  # which were followed
                 yield line
         if above:
-            last = above
+            last, reading.line = above, above.line
             yield above.leader_first() if above.claim.leader else above
             if above.claim.unread:
                 yield Skipped(above.line, ", ".join(above.claim.unread), unchecked=True)

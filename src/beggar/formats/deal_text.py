@@ -77,12 +77,14 @@ def claim_beside(before: str, after: str, reading: Reading) -> Claim:
     return claim_of([*said, *cells.items()])._replace(bare=bare, unread=unread)
 
 
-def remark(text: str, reading: Reading, is_apart: bool = False) -> Skipped:
+def remark(
+    text: str, reading: Reading, is_apart: bool = False, is_heading: bool = False
+) -> Skipped:
     """Read a line that has no deal. If it `is_apart`, it can only say how deals are played."""
     plain = COMMAND.sub("", text)
     if _LIKE_CARDS.search(plain):
         return Skipped(reading.line, text, unchecked=not is_apart)
-    said, bare, unread, _ = read_words(plain)
+    said, bare, unread, _ = read_words(plain, is_heading or plain.endswith(":"))
     counts = [value for label, value in said if field_of(label) in CHECKED[1:]]
     if is_apart:
         said, unread = [each for each in said if each[0] in ("rules", "deck")], unread + counts

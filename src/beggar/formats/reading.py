@@ -17,6 +17,8 @@ REMEMBERED = 2**16
 """This many claims are kept as they were read: a long list has the same ones over and over."""
 BLANK = ',;\t "\xa0\x0c\x1a'
 _MOST_NAMES = 50
+_LISTED = (*COUNTS, "winners")
+"""A list under one of these keys holds claims, which cannot be matched with their deals."""
 
 # The commonest notations, which need no parser. The bounds keep a deal within MAX_CARDS.
 _LETTERS = r"[-JQKAXC.]{8,260}+(?:[/| \n][-JQKAXC.]{8,260}+)?(?<![-JQKA]\.)"
@@ -99,7 +101,7 @@ class Reading:
     def claim(self, facts: Collection[tuple[str, object]]) -> Claim:
         for name, fact in facts:
             self.account(name, None if isinstance(fact, list | dict) else field_of(name))
-        nested = [name for name, fact in facts if name in COUNTS and isinstance(fact, list | dict)]
+        nested = [name for name, fact in facts if name in _LISTED and isinstance(fact, list | dict)]
         return claim_of(facts)._replace(unread=tuple(nested)) if nested else claim_of(facts)
 
     def follow(self, claim: Claim) -> None:
