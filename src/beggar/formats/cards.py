@@ -45,6 +45,7 @@ _UNNAMED = {rank: Card(rank) for rank in RANKS}
 def abbreviate(text: str) -> str:
     """Give the text in upper case, with ``Queen of hearts`` as ``QH`` and ``Queen`` as ``Q``."""
     text = _IN_FULL.sub(lambda m: _WORDS.get(m[1], m[1]) + _SIGNS.get(m[2], ""), text.upper())
+    text = re.sub(r"(?<=[0-9TJQKA]) (?=[♠-♧](?![0-9TJQKA]))", "", text)  # as in 7 ♥
     # JACK is also four cards, if C stands for an ordinary one.
     return text if re.search(r"[-.]|CC", text) else _WORD.sub(lambda m: _WORDS[m[1]], text)
 
@@ -88,7 +89,7 @@ def _plain(text: str) -> list[Card]:
 def _named(text: str, penalties: Mapping[str, str] = _FRENCH) -> list[Card]:
     """Read ranks, with or without a suit before or after each."""
     cards = []
-    for word in _GAP.split(re.sub(r"(?<=[0-9TJQKA]) (?=[♠-♧](?![0-9TJQKA]))", "", text)):
+    for word in _GAP.split(text):
         plain = word.translate(_SUIT_SIGNS)
         card = _SUIT_FIRST if plain[:1] in SUITS else _RANK_FIRST
         if re.sub(card, "", plain):

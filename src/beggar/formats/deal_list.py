@@ -16,10 +16,12 @@ from beggar.formats.reading import BLANK, COMMON, Reading, Row, Skipped
 from beggar.formats.side_table import read_facts, take_facts
 
 _JSON = r"""[\s\[]*(?:\{\s*(?:["'\u2018\u201c}]|$)|\[\s*(?:".*[]",]\s*)?$)"""
+_HANDS_IN_BRACKETS = r"\s*\[[^][]*\][\s,]*[^\s,]"
 _COMMENT = r'\s*"?#(?![0-9]|n/a)|\s*beggar search '
 _ABOUT_A_LINE = r"""(?i: *lines? [0-9][0-9,]*(?:: ['"].*['"]$|(?!.*[-JQKAX]/[-JQKAX])))"""
 _KIND = re.compile(
-    rf"(?P<blank>[{BLANK}]*$)|(?P<json>{_JSON})|(?P<comment>{_COMMENT})|(?P<about>{_ABOUT_A_LINE})"
+    rf"(?P<blank>[{BLANK}]*$)|(?P<json>(?!{_HANDS_IN_BRACKETS}){_JSON})"
+    rf"|(?P<comment>{_COMMENT})|(?P<about>{_ABOUT_A_LINE})"
 )
 _TOTAL = re.compile(r"(?i)\W*((grand )?totals?|sum|mean|median|average) *[,;\t|]")
 _MOST_WAITING = 100
@@ -49,7 +51,7 @@ def _lines(reading: Reading, columns: list[str] | None) -> Iterator[Row | Skippe
             is_heading = True
             yield None
         elif kind == "about":
-            yield remark(text, reading, is_apart=True)
+            yield remark(text, reading, is_apart=is_heading)
         elif table and not kind and (row := table.row(text)):
             is_heading = False
             yield row

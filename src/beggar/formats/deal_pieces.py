@@ -5,15 +5,16 @@ from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from beggar.errors import BeggarError
-from beggar.formats.cards import CARD, SIGN
+from beggar.formats.cards import SIGN
 from beggar.formats.claims import HAND
 from beggar.formats.deal_scan import Cut, count_cards, find_deal
-from beggar.formats.notation import UVA_DECK, UVA_LINE
+from beggar.formats.notation import UVA_DECK, UVA_LINE, cards_in, tidy
 from beggar.formats.players import SEAT_LABEL, hand_labels
 from beggar.formats.reading import Reading
 from beggar.game.rules import MAX_PLAYERS
 
-_ONLY_CARDS = re.compile(rf"(?i)(?! *\d+\. )((?:{CARD}(?![^\W\dJQKAXT])|{SIGN}|[\s,;01])*+)[])]*;?")
+_NO_CARDS = re.compile(r"[^.\w]*(?:[0-9]{1,7}\b\W*)*")
+"""Beside cards, these are a bullet, a row number or counts."""
 _SLIP = 2
 """Pieces that come within this many cards of the deck were probably meant as one deal."""
 
@@ -66,11 +67,14 @@ def _piece(line: str, size: int) -> _Piece:
     before, cards, after = find_deal(line, size) or Cut(line, "", "")
     label = next(reversed(hand_labels(before)), None)
     start, end = label.span() if label else (0, 0)
-    if not cards and (few := _ONLY_CARDS.fullmatch(line, end)):
-        before, cards = line[:end], few[1].strip()
+    is_cut_well = cards and _NO_CARDS.fullmatch(before[end:] + after)
+    if not is_cut_well and not re.match(r" *\d+\. ", line) and cards_in(line[end:]):
+        before, cards, after = line[:end], tidy(line[end:]), ""
+    count = count_cards(cards) if "-" in cards else cards_in(cards) or count_cards(cards)
+    before, after = (re.sub(rf"(?i)\b{count} cards\b", "", side) for side in (before, after))
     if label and not re.search(r"\w", before[end:]):
-        return _Piece(label[0], cards, before[:start], after, count_cards(cards))
-    return _Piece("", cards, re.sub(r"^\d+[.)]\W*$", "", before), after, count_cards(cards))
+        return _Piece(label[0], cards, before[:start], after, count)
+    return _Piece("", cards, re.sub(r"^\d+[.)]\W*$", "", before), after, count)
 
 
 def _size(pieces: list[_Piece]) -> int:
@@ -114,5 +118,5 @@ def _whole_deck(pieces: list[_Piece], reading: Reading) -> tuple[int, str] | Non
         )
     deal = "\n".join(cards)
     if len(cards) not in (2, reading.players) and sizes != reading.deck.hand_sizes(len(cards)):
-        deal = re.sub(r"[\s,]+", " " if re.search("[ ,]", deal) else "", deal)
+        deal = re.sub(r"[\s,]+", " " if re.search("[ ,\t]", deal) else "", deal)
     return len(pieces), deal

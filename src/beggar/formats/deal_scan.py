@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from beggar.formats.cards import CARD, SIGN
-from beggar.formats.players import hand_labels
+from beggar.formats.players import SEAT_LABEL, hand_labels
 
 RULER = re.compile(r"[-=_+*|:.`\s\u2013\u2014]*")
 
@@ -19,6 +19,7 @@ _LIST = (
 _WORD = re.compile(rf"(?i)(?P<list>{_LIST})|[^{_GAPS}]+(?: +/ *{SIGN}+)*")
 _MANY_DIGITS = r"(?=.*00)[-/]*+(?:[0-9][-/]*+){16,}|(?=.*--.*--)(?=.*[1-5])[-1-5/]{16,}"
 _MANY_RANKS = r"(?i:(?=.*[JQK])[0-9TJQKAXSHDC♠-♧/]{20,})"
+_SUITED = re.compile(r"(?i)(?=.*[6-9TSHD♠-♧])[^-.]*")
 _SPAN = r"20..-|[1-9][0-9]{1,2}-[1-9][0-9]{1,2}$"  # of years, or of lengths
 _FEW_DIGITS = rf"(?!{_SPAN})[0-5]{{2,}}(?:[-/]+[0-5]{{2,}})+|[0-5]{{12,}}|(?<=[0-5]{{8}}\|)[0-5]+"
 _FEW_RANKS = rf"(?=.*[JQKAX])(?=.*[\s,;/])(?:{CARD}[\s,;\"'/]*)++|(?-i:[JQKA]{{3,}})"
@@ -68,7 +69,10 @@ def _is_cards(word: re.Match[str]) -> bool:
 
 
 def count_cards(text: str) -> int:
+    text = SEAT_LABEL.sub("", text)
     listed = re.findall(rf"(?i)(?<![-\w]){CARD}(?![-\w])", text)
+    if not listed[1:] and _SUITED.fullmatch(text):
+        return len(re.findall("(?i)10|[2-9TJQKAX]", text))
     signs = re.sub(r"[\s/|,;']", "", re.sub("[\u2014\u2026]", "---", text))  # long dashes at most
     return len(listed) if listed[1:] or listed == [text.strip()] else len(signs)
 

@@ -8,17 +8,24 @@ from beggar.formats.beside import COMMAND, YEAR, read_words
 from beggar.formats.claims import CHECKED, COUNTS, Claim, claim_of, field_of
 from beggar.formats.deal_pieces import join_pieces
 from beggar.formats.deal_scan import RULER, Cut, count_cards, find_deal
+from beggar.formats.notation import COUNTS_FIRST
 from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row, Skipped
 
 _COMMON_LINE = re.compile(
-    rf"((?:[0-9]{{1,15}}+\.?[,;:\t ]++)*+)({COMMON.pattern})((?:[,;:=\t ]++[0-9a-z]++)*+[,;\t ]*)"
+    rf"((?:[0-9]{{1,15}}+\.?[,;:\t ]++)*+)({COMMON.pattern})"
+    rf"((?:[,;:=\t ]++[0-9a-z]{{1,15}}+)*+[,;\t ]*)"
 )
 """This matches nearly every line of a long list. The general way reads it the same, but slowly."""
 _ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
 _NO_GAME_IS_LONGER = 10**6
-_ONLY_COUNTS = re.compile(r"[^-.\w]*(?:(?:0|[1-9][0-9]{0,6})\b\W*)+")
+_ONLY_COUNTS = re.compile(r"[^-./\w]*(?:(?:0|[1-9][0-9]{0,6})\b[^\w♠-♧]*){1,4}")
+_MORE_CARDS = re.compile(
+    r"(?![A-Z][a-z])(?i:(?=.*[/JQKAXCTSHD♠-♧])(?:1?[0-9][SHDC♠-♧]|[SHDC][2-9]|[\WJQKAXCTSHD])*+)"
+)
+"""These go on from a whole deck. Numbers never do, since they may be its counts."""
 _FEW = 7
 """In a list, no more cards than this on a line of their own are more likely a word."""
+_TITLE = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,3}")
 _LIKE_CARDS = re.compile(r"--[JQKA]|-[JQKA]-|[JQKA]--|([JQKA][^\sJQKA]*+){8}")
 
 
@@ -43,18 +50,25 @@ def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
 def _cut(text: str, reading: Reading, goes_on: bool) -> Cut | None:
     """Find a whole deck in the line, or over several, or else take the line as `play` would."""
     cut = find_deal(text, reading.size)
-    found, rest = (count_cards(cut.deal), cut.before + cut.after) if cut else (0, text)
-    if found >= reading.size and "/" not in rest:
+    rest = cut.before + cut.after if cut else text
+    if cut and count_cards(cut.deal) == reading.size and not _MORE_CARDS.fullmatch(rest):
         return cut
     if goes_on and (joined := join_pieces(text, reading)):
         return joined
-    is_all_there_is = goes_on and not cut and reading.line == 1 and not next(reading.below(), "")
-    is_worth_trying = rest and (cut or is_all_there_is or len(text) > 2 * _FEW)
-    if is_worth_trying and not RULER.fullmatch(text) and (deal := reading.as_played(text)):
-        has_more = len(deal.cards) > (found or _FEW) and not _ONLY_COUNTS.fullmatch(rest)
-        if has_more or is_all_there_is or deal.deck == reading.deck:
-            return Cut("", text, "")
-    return cut
+    if not rest or RULER.fullmatch(text) or not (deal := reading.as_played(text)):
+        return cut
+    if cut:
+        part = reading.as_played(cut.deal)
+        if part == deal:
+            return cut
+        may_be_no_cards = bool(part and "/" not in cut.before and _ONLY_COUNTS.fullmatch(rest))
+    else:
+        is_all_there_is = goes_on and reading.line == 1 and not next(reading.below(), "")
+        may_be_no_cards = len(deal.cards) <= _FEW and not is_all_there_is
+    if may_be_no_cards and deal.deck != reading.deck:
+        return cut
+    start = row.start(2) if (row := COUNTS_FIRST.fullmatch(text)) else 0
+    return Cut(text[:start], text[start:], "")
 
 
 @lru_cache(REMEMBERED)
@@ -96,6 +110,8 @@ def remark(
     except BeggarError:
         return Skipped(reading.line, text, unchecked=not is_apart)
     reading.follow(claim)
+    if is_apart and claim.unread and (title := _TITLE.match(text)):
+        reading.account(title[0], None)
     return Skipped(reading.line, text, claim=claim, is_apart=is_apart)
 
 

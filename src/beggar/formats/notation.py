@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -28,7 +29,7 @@ _HYPHENS = "\u2010\u2011\u2012\u2212\u00ad"
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\x1a"
 _QUOTES = "'\"`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
 _TIDY = str.maketrans(_HYPHENS + "\u2764", "-" * len(_HYPHENS) + "♥", _INVISIBLE + _QUOTES)
-_COUNTS_FIRST = re.compile(r"[0-9]+ ?([,;\t]) ?[0-9]+ ?\1 ?\w* ?\1 ?([^,;\t\n]{5,})")
+COUNTS_FIRST = re.compile(r"[0-9]+ ?([,;\t]) ?[0-9]+ ?\1 ?\w* ?\1 ?([^,;\t\n]{5,})")
 _SLASHED_LINE = r"(?m)^.*?[^\s/|] ?[/|] ?[^\s/|]"
 _TWO_SLASHED_WORDS = r"-\S*[/|][^\s/|,]*-[^\s/|,]*+[\s,]+[^\s/|,]{2,}+[/|]"
 UVA_LINE = re.compile(r"(?i:[SHDC][2-9TJQKA][ \t]+){12}(?i:[SHDC][2-9TJQKA])")
@@ -116,12 +117,21 @@ def tidy(text: str) -> str:
     return abbreviate(re.sub(r"[][()]", "", text)).strip(" \t\n,;")
 
 
+def cards_in(text: str) -> int:
+    """Count the cards of a part of a deal, or give 0 if it holds anything else."""
+    text = re.sub("[/|]", " ", tidy(text))
+    for digits in (True, False):  # a part alone need not show which a 2 is
+        with suppress(BeggarError):
+            return len(reader(text, digits=digits)(text))
+    return 0
+
+
 def _read(
     text: str, players: int | None, likely: int | None, dealt: str, **notation: bool
 ) -> tuple[Deal, str | None]:
     if not text:
         raise BeggarError("there is no deal here: give one like -JQ-/K--A")
-    if row := _COUNTS_FIRST.fullmatch(text):
+    if row := COUNTS_FIRST.fullmatch(text):
         text = row[2]
     # Digits are also written hand-hand-pile, where only an empty pile makes a deal.
     if "0" in text and re.fullmatch(r"[0-5\s,]++(-[0-5\s,]++)+-?", text):
