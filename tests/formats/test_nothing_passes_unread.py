@@ -105,6 +105,7 @@ def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
         (f"score: 77\n{DEAL}", "77"),
         (f"Deal    {DEAL}\nScore   77 cards", "77"),
         (f"{DEAL}\n\nIt came to 77 in all", "77"),
+        (f"{DEAL} {GAME.cards} cards\nLine 3 has 77 captures", "77"),
     ],
 )
 def test_whatever_is_left_beside_a_deal_is_named(text, named):
@@ -129,6 +130,8 @@ def test_what_is_known_to_be_no_count_passes(aside):
         (f"{DEAL} lasted 2019", "date"),
         (f"2019,Ann,{DEAL},{GAME.cards}", "date"),
         (json.dumps({"steps": 77, "game": {"deal": DEAL}}), "steps"),
+        (f"Deal    {DEAL}\nCards   {GAME.cards}\nScoops  77", "Scoops"),
+        (f"{DEAL},{GAME.cards}\nTotal,77", "Total"),
     ],
 )
 def test_what_passes_as_no_count_is_named(text, name):

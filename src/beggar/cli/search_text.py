@@ -75,7 +75,9 @@ def _status(result: SearchResult) -> dict[str, str | None]:
     if quest.goal.endless:
         periods = [length_of(find.game, quest.by) for find in result.finds]
         facts["Any cycle"] = _amount(result, max(periods)) if bare else None
-        facts["Kept"] = f"{len(result.found):,} deals, {bare:,} cycles without one"
+        facts["Kept"] = (
+            f"{counted(len(result.found), 'deal')}, {counted(bare, 'cycle')} without one"
+        )
     elif met := len(result.loops) + bare:
         facts["Loops met"] = f"{met:,}"
     if result.undecided:

@@ -9,16 +9,17 @@ from beggar.game.rules import JOKER, ORDINARY, RANKS
 
 FACES = {"J": "Jack", "Q": "Queen", "K": "King", "A": "Ace", "X": "Joker"}
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
-SIGN = r"[-JQKAXC./\u2010-\u2015\u2212\u2026]"
-"""This matches a character of a deal in letters, and `CARD` a card that is a word of its own."""
-_SUIT = r"(?:[SHDC♠-♧\u2764]\ufe0f?)?"
-CARD = rf"(?:\w{{1,12}} of \w+|jack|queen|king|ace|joker|{_SUIT}(?:10|[-0-9TJQKAX]){_SUIT})"
 _SUIT_SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC")
 _DIGITS = str.maketrans("012345", RANKS)
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORDS = {name.upper(): rank for rank, name in FACES.items()} | {"KNAVE": "J", "KNIGHT": "Q"}
 _WORDS |= {name.upper(): str(number) for number, name in enumerate(_NUMBERS, 2)}
+SIGN = r"[-JQKAXC./\u2010-\u2015\u2212\u2026]"
+"""This matches a character of a deal in letters, and `CARD` a card that is a word of its own."""
+_SUIT = r"(?:(?:[SHDC]| ?[♠-♧\u2764])\ufe0f?)?"
+_SHORT = rf"[SHDC♠-♧\u2764]?\ufe0f?(?:10|[-0-9TJQKAX]){_SUIT}|[C.]"
+CARD = rf"(?:\w{{1,12}} of \w+|{'|'.join(_WORDS)}|{_SHORT})"
 _RANK = "10|[2-9TJQKAX]"
 _RANK_FIRST = f"(?P<rank>{_RANK})(?P<suit>[SHDC])?"
 _SUIT_FIRST = f"(?P<suit>[SHDC])(?P<rank>{_RANK})"
@@ -71,7 +72,7 @@ def reader(text: str, *, digits: bool = True, italian: bool = False) -> Callable
     if pairs and signs <= set("JQKAC"):
         raise BeggarError("C may be clubs or an ordinary card: write ♣ for clubs, or - for a card")
     has_suits = pairs or signs & set("SHD♠♥♦♣♤♡♢♧")
-    has_numbers = signs & set("23456789T") and "C" not in signs
+    has_numbers = (signs & set("23456789T") or "10" in text) and "C" not in signs
     return _named if (has_suits or has_numbers) and not signs & set("-.") else _plain
 
 

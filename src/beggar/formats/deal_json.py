@@ -158,7 +158,8 @@ def _named_deal(facts: dict[str, Any], in_list: bool = False) -> Written | None:
     others = {key: fact for key, fact in facts.items() if key not in keys}
     if keys == ["deck"] and any(isinstance(card, dict) for card in cards["deck"]):
         return Written(text, others, "last-on-top", digits=False)
-    return Written(text, others, digits=not keys[1:])
+    has_zero = bool(re.search("(?<!1)0", text))  # which no rank has
+    return Written(text, others, digits=not keys[1:] or has_zero)
 
 
 def _cards(card: Any) -> str:

@@ -1,6 +1,7 @@
 """A deal over several lines: a hand on each, or one list of cards wrapped."""
 
 import re
+from functools import lru_cache
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
@@ -61,6 +62,7 @@ def _pieces(text: str, reading: Reading) -> list[_Piece]:
     return pieces
 
 
+@lru_cache(2**12)  # a line is looked at from each of those above it
 def _piece(line: str, size: int) -> _Piece:
     if HAND.fullmatch(line) and ":" not in line:
         line += ":"
@@ -71,7 +73,8 @@ def _piece(line: str, size: int) -> _Piece:
     if not is_cut_well and not re.match(r" *\d+\. ", line) and cards_in(line[end:]):
         before, cards, after = line[:end], tidy(line[end:]), ""
     count = count_cards(cards) if "-" in cards else cards_in(cards) or count_cards(cards)
-    before, after = (re.sub(rf"(?i)\b{count} cards\b", "", side) for side in (before, after))
+    if "cards" in line.lower():  # a hand's own size is no claim about the game
+        before, after = (re.sub(rf"(?i)\b{count} cards\b", "", side) for side in (before, after))
     if label and not re.search(r"\w", before[end:]):
         return _Piece(label[0], cards, before[:start], after, count)
     return _Piece("", cards, re.sub(r"^\d+[.)]\W*$", "", before), after, count)

@@ -10,15 +10,17 @@ from beggar.formats.players import SEAT_LABEL, hand_labels
 RULER = re.compile(r"[-=_+*|:.`\s\u2013\u2014]*")
 
 _GAPS = r"""\s,;:="'`|*<>(){}\[\]\u2018\u2019\u201c\u201d"""
-_LISTED = rf"{CARD}(?![^{_GAPS}/]| ?:|=| (?:card|trick|turn|play|move|round|hand)s?\b)"
+_LISTED = rf"{CARD}(?![^{_GAPS}/]| ?:|=| (?:card|trick|turn|play|move|round|hand)s?\b(?! ?[:=]))"
 # A list of cards keeps to its first kind of gap, which leaves out the counts after it.
 _LIST = (
     rf"""/*+(?:{_LISTED} */[ /]*+)*{_LISTED}(?=(?P<gap>[ ,;\t]+|["'][ ,]+["']))"""
     rf"(?:(?:(?P=gap)| *(?:\||/[ /]*+) *){_LISTED})+(?! {_LISTED})/*"
 )
-_WORD = re.compile(rf"(?i)(?P<list>{_LIST})|[^{_GAPS}]+(?: +/ *{SIGN}+)*")
-_MANY_DIGITS = r"(?=.*00)[-/]*+(?:[0-9][-/]*+){16,}|(?=.*--.*--)(?=.*[1-5])[-1-5/]{16,}"
-_MANY_RANKS = r"(?i:(?=.*[JQK])[0-9TJQKAXSHDC♠-♧/]{20,})"
+_IN_A_HAND = "[0-9TJQKAXSHDC♠-♧]"
+_NEXT_HAND = rf" +/ *(?:{_IN_A_HAND}{{8,}}|{SIGN}+)(?![^{_GAPS}/])"
+_WORD = re.compile(rf"(?i)(?P<list>{_LIST})|[^{_GAPS}]+(?:{_NEXT_HAND})*")
+_MANY_DIGITS = r"(?=.*00)[-/]*+(?:[0-9][-/ ]*+){16,}|(?=.*--.*--)(?=.*[1-5])[-1-5/]{16,}"
+_MANY_RANKS = rf"(?i:(?=.*[JQK])(?:{_IN_A_HAND}|[/ ]){{20,}})"
 _SUITED = re.compile(r"(?i)(?=.*[6-9TSHD♠-♧])[^-.]*")
 _SPAN = r"20..-|[1-9][0-9]{1,2}-[1-9][0-9]{1,2}$"  # of years, or of lengths
 _FEW_DIGITS = rf"(?!{_SPAN})[0-5]{{2,}}(?:[-/]+[0-5]{{2,}})+|[0-5]{{12,}}|(?<=[0-5]{{8}}\|)[0-5]+"
@@ -60,7 +62,7 @@ def _is_cards(word: re.Match[str]) -> bool:
     """Tell whether a word can only be a deal or a hand, allowing for a slip of the finger."""
     text = word[0]
     if word["list"]:
-        return count_cards(text) >= 8
+        return count_cards(text) >= 8 and not RULER.fullmatch(text)
     signs = len(re.findall(SIGN, text.upper())) / len(text)
     if "/" in text.strip("/") and signs > (0.5 if "-" in text else 0.99):
         return True
@@ -69,8 +71,11 @@ def _is_cards(word: re.Match[str]) -> bool:
 
 
 def count_cards(text: str) -> int:
+    """Count the cards of a deal or a hand, which may hold a slip of the finger."""
+    if not text.strip("-JQKAX/"):
+        return len(text) - text.count("/")
     text = SEAT_LABEL.sub("", text)
-    listed = re.findall(rf"(?i)(?<![-\w]){CARD}(?![-\w])", text)
+    listed = re.findall(rf"(?i)(?<![-.\w]){CARD}(?![-.\w])", text)
     if not listed[1:] and _SUITED.fullmatch(text):
         return len(re.findall("(?i)10|[2-9TJQKAX]", text))
     signs = re.sub(r"[\s/|,;']", "", re.sub("[\u2014\u2026]", "---", text))  # long dashes at most

@@ -18,11 +18,12 @@ _COMMON_LINE = re.compile(
 """This matches nearly every line of a long list. The general way reads it the same, but slowly."""
 _ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
 _NO_GAME_IS_LONGER = 10**6
-_ONLY_COUNTS = re.compile(r"[^-./\w]*(?:(?:0|[1-9][0-9]{0,6})\b[^\w♠-♧]*){1,4}")
+_MAY_BE_A_COUNT = re.compile(r"\b[1-9][0-9]{0,6}\b(?![:=]| ?[♠-♧]| of)")
 _MORE_CARDS = re.compile(
-    r"(?![A-Z][a-z])(?i:(?=.*[/JQKAXCTSHD♠-♧])(?:1?[0-9][SHDC♠-♧]|[SHDC][2-9]|[\WJQKAXCTSHD])*+)"
+    r"(?![A-Z][a-z])(?=.*(?:[^\W\d]|[/♠-♧]|\(\)|\[]))"
+    r"(?i:1?[0-9][SHDC♠-♧]|[SHDC][2-9]|[\WJQKAXCTSHD])*+"
 )
-"""These go on from a whole deck. Numbers never do, since they may be its counts."""
+"""Beside a whole deck, these are more cards or hands. A number, a bullet or `Jack` is not."""
 _FEW = 7
 """In a list, no more cards than this on a line of their own are more likely a word."""
 _TITLE = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,3}")
@@ -55,20 +56,23 @@ def _cut(text: str, reading: Reading, goes_on: bool) -> Cut | None:
         return cut
     if goes_on and (joined := join_pieces(text, reading)):
         return joined
-    if not rest or RULER.fullmatch(text) or not (deal := reading.as_played(text)):
-        return cut
-    if cut:
-        part = reading.as_played(cut.deal)
-        if part == deal:
-            return cut
-        may_be_no_cards = bool(part and "/" not in cut.before and _ONLY_COUNTS.fullmatch(rest))
-    else:
-        is_all_there_is = goes_on and reading.line == 1 and not next(reading.below(), "")
-        may_be_no_cards = len(deal.cards) <= _FEW and not is_all_there_is
-    if may_be_no_cards and deal.deck != reading.deck:
+    if not (rest and _is_all_cards(text, cut, reading, goes_on)):
         return cut
     start = row.start(2) if (row := COUNTS_FIRST.fullmatch(text)) else 0
     return Cut(text[:start], text[start:], "")
+
+
+def _is_all_cards(text: str, cut: Cut | None, reading: Reading, goes_on: bool) -> bool:
+    """Tell whether to follow `play`, where it reads more of the line as cards than was found."""
+    deal = None if RULER.fullmatch(text) else reading.as_played(text)
+    if not deal or (cut and deal == reading.as_played(cut.deal)):
+        return False
+    if deal.deck == reading.deck:
+        return True
+    if cut:  # a count that is taken for cards would pass unchecked
+        return not _MAY_BE_A_COUNT.search(cut.before + cut.after)
+    is_all_there_is = goes_on and reading.line == 1 and not next(reading.below(), "")
+    return len(deal.cards) > _FEW or is_all_there_is
 
 
 @lru_cache(REMEMBERED)

@@ -15,10 +15,8 @@ _UNPRINTABLE = ("Cc", "Cs")
 
 SEAT_LABEL = re.compile(r"(?i)(?<![^\s,;/|(`])(?:(?:player|hand|p)[ _]?)?([0-9]{1,2}|[a-z]) ?[:=]")
 _WORD = r"""[^\W\d_][^\s:=,;/|"`*<>(){}\[\]]{0,40}+"""
-_SPELT_CARD = (
-    rf"(?:(?:{CARD})++|[-.JQKAXC?0-9]++|of|knave|knight|two|three|four|five|six|seven|eight|nine"
-    r"|ten|(?:spade|heart|diamond|club|coin|cup|sword|baton)s?)(?!\S)"
-)
+_SUIT = "(?:spade|heart|diamond|club|coin|cup|sword|baton)s?"
+_SPELT_CARD = rf"(?:(?:{CARD})++|[-.JQKAXC?0-9]++|of|{_SUIT})(?!\S)"
 _NAME_LABEL = re.compile(
     rf"""(?im)(?<![^\s,;/|("'`])(?P<name>(?:(?:^|(?<=[/;] ))(?=jack ){_WORD} )?"""
     rf"(?:(?!{_SPELT_CARD}){_WORD} ){{0,3}}(?P<last>{_WORD}))[ \"]?:"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import tee
 from typing import Any, NamedTuple
 
@@ -67,6 +68,13 @@ class Skipped(NamedTuple):
     """Its title shows that it is about something else."""
 
 
+@lru_cache(2**12)  # lines such as `114 cards` come over and over
+def _as_played(text: str, players: int | None, deck: Deck) -> Deal | None:
+    with suppress(BeggarError):
+        return parse_entry(text, players=players, deck=deck).deal
+    return None
+
+
 class Reading:
     def __init__(self, texts: Iterable[str], players: int | None, dealt: str, deck: Deck) -> None:
         self.players, self.dealt, self.deck, self.size = players, dealt, deck, deck.size
@@ -115,9 +123,7 @@ class Reading:
             self.size = self.deck.size
 
     def as_played(self, text: str) -> Deal | None:
-        with suppress(BeggarError):
-            return parse_entry(text, players=self.players, deck=self.deck).deal
-        return None
+        return _as_played(text, self.players, self.deck)
 
     def row(self, deal: str | Written, claim: Claim, common: bool = False) -> Row:
         """Read a deal, as its claim says that it is played. It is `common` if COMMON matches."""
