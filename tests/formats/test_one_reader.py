@@ -91,7 +91,10 @@ def test_no_card_or_hand_is_left_behind(line):
     assert deals(f"{DEAL}\n{line}") == [DEAL, str(parse_deal(line))]
 
 
-@pytest.mark.parametrize("line", ["- {}", "Jack,{}", "Ann . . . . . . . . . . {}", "{} / Ann"])
+@pytest.mark.parametrize(
+    "line",
+    ["- {}", "Jack {}", "{} Jack", "JK,{}", "{};AJ", "Ann . . . . . . . . . . {}", "{} / Ann"],
+)
 def test_bullets_and_names_are_no_cards(line):
     assert deals(line.format(DEAL)) == [DEAL]
 
@@ -116,3 +119,11 @@ def test_a_ten_alone_shows_that_cards_are_ranks():
 def test_the_hands_of_json_are_digits_only_with_a_zero():
     hands = [json.dumps({"p1": first, "p2": "3 4"}) for first in ("0 2", "10 2 J")]
     assert [str(parse_deal(each)) for each in hands] == ["-Q/KA", "--J/--"]
+
+
+def test_a_table_has_short_hands_in_any_spelling():
+    hands, cards = written(random.Random(1), "ranks", "", 4)
+    titles = [f"player {seat}" for seat in range(1, 14)]
+    ok, result = checked(f"{' | '.join(titles)} | cards\n{' | '.join(hands)} | 9999")
+    assert (ok, result["failed"]) == (False, 1)
+    assert result["results"][0]["deal"] == str(parse_deal(cards, players=13))

@@ -8,7 +8,7 @@ from itertools import chain, takewhile
 
 from beggar.errors import BeggarError
 from beggar.formats.claims import DEAL, HAND, claim_of, field_of
-from beggar.formats.deal_scan import RULER, count_cards, find_deal, is_deal
+from beggar.formats.deal_scan import RULER, count_cards, find_deal
 from beggar.formats.reading import COMMON, REMEMBERED, Reading, Row, Skipped
 
 _SPACED = {"  ": re.compile(r"\S+(?: \S+)*"), " ": re.compile(r"(?i:player|hand) \w\b|\S+")}
@@ -39,7 +39,8 @@ def header(text: str, reading: Reading, above: "Table | None") -> "Table | None"
         if sum(map(_is_title, titles)) >= enough:
             is_either = gap in _SPACED and titles == _split(plain, " ")
             return Table(titles, reading, [*_SPACED] if is_either else [gap], text)
-        if gap != " " and not (above and above.fits(below)) and _is_shaped_like(text, below, gap):
+        is_new = gap != " " and not (above and above.fits(below))
+        if is_new and _is_shaped_like(text, below, gap, reading):
             return Table(titles, reading, [gap], text)
     return None
 
@@ -50,12 +51,13 @@ def _is_title(cell: str) -> bool:
     return bool(is_field or DEAL.fullmatch(cell) or HAND.fullmatch(cell))
 
 
-def _is_shaped_like(text: str, row: str, gap: str) -> bool:
+def _is_shaped_like(text: str, row: str, gap: str, reading: Reading) -> bool:
     titles, cells = _split(text, gap), _split(row, gap)
     # A spreadsheet pads the title above a table with empty cells, and a sentence spaces its commas.
     is_padded = not all(title.strip() for title in titles[1 : -1 if gap == "|" else None])
     is_sentence = gap in ",;" and f"{gap} " in text and f"{gap} " not in row
-    return len(cells) == len(titles) and not (is_padded or is_sentence) and any(map(is_deal, cells))
+    is_alike = len(cells) == len(titles) and not (is_padded or is_sentence)
+    return is_alike and any(map(reading.is_deal, cells))
 
 
 class Table:
@@ -92,7 +94,7 @@ class Table:
         deal = "/".join(hands).strip(" '")
         if hands[1:]:  # a row may have fewer players than the table
             deal = deal.rstrip("/ ")
-        if not (common := COMMON.fullmatch(deal)) and not is_deal(deal):
+        if not (common := COMMON.fullmatch(deal)) and not self._reading.is_deal(deal):
             return None
         if "".join(cells[len(self._titles) :]).strip():
             raise BeggarError(f"{len(cells)} cells under {len(self._titles)} titles: add quotes")
@@ -103,11 +105,11 @@ class Table:
         """Find the deal: a hand under each player, or under its title, or else by its content."""
         self._gap, titles = gap, self._titles
         cells = self._cells(text)[: len(titles)]
-        deals = [at for at, cell in enumerate(cells) if is_deal(cell)]
+        deals = [at for at, cell in enumerate(cells) if self._reading.is_deal(cell)]
         titled = [at for at in deals if DEAL.fullmatch(titles[at])]
         seats = {m[1].zfill(2): at for at, m in enumerate(map(HAND.fullmatch, titles)) if m}
         hands = [seats[seat] for seat in sorted(seats) if cells]
-        if hands[1:] and not titled and is_deal("/".join(cells[at] for at in hands)):
+        if hands[1:] and not titled and self._reading.is_deal("/".join(cells[at] for at in hands)):
             self._hands = hands
         elif len(titled) == 1 and (gap != " " or "/" in cells[titled[0]]):
             self._hands = titled

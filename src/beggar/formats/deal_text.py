@@ -19,11 +19,12 @@ _COMMON_LINE = re.compile(
 _ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
 _NO_GAME_IS_LONGER = 10**6
 _MAY_BE_A_COUNT = re.compile(r"\b[1-9][0-9]{0,6}\b(?![:=]| ?[♠-♧]| of)")
+_A_NAME = r"\W*[A-Z][a-z]|[A-Z]+[,;\t]$|[,;\t][A-Z]+$"  # such as Jack, or initials in a cell
 _MORE_CARDS = re.compile(
-    r"(?![A-Z][a-z])(?=.*(?:[^\W\d]|[/♠-♧]|\(\)|\[]))"
+    rf"(?!{_A_NAME})(?=.*(?:[^\W\d]|[/♠-♧]|\(\)|\[]))"
     r"(?i:1?[0-9][SHDC♠-♧]|[SHDC][2-9]|[\WJQKAXCTSHD])*+"
 )
-"""Beside a whole deck, these are more cards or hands. A number, a bullet or `Jack` is not."""
+"""Beside a whole deck, these are more cards or hands. A number or a bullet is not."""
 _FEW = 7
 """In a list, no more cards than this on a line of their own are more likely a word."""
 _TITLE = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,3}")

@@ -120,9 +120,9 @@ def tidy(text: str) -> str:
 def cards_in(text: str) -> int:
     """Count the cards of a part of a deal, or give 0 if it holds anything else."""
     text = re.sub("[/|]", " ", tidy(text))
-    for digits in (True, False):  # a part alone need not show which a 2 is
+    for digits in (True, False):  # a part alone need not show whether 1 and 2 are ranks
         with suppress(BeggarError):
-            return len(reader(text, digits=digits)(text))
+            return len(reader(text, digits=digits, italian=not digits)(text))
     return 0
 
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from beggar.errors import BeggarError
 from beggar.formats.claims import CHECKED, COUNTS, Claim, claim_of, field_of
 from beggar.formats.deal_json import Written
-from beggar.formats.notation import UVA_DECK, Entry, parse_entry, read_written
+from beggar.formats.deal_scan import is_deal
+from beggar.formats.notation import UVA_DECK, Entry, cards_in, parse_entry, read_written
 from beggar.game.deal import Deal
 from beggar.game.rules import FULL_DECK, RANKS, Deck, get_rules
 
@@ -121,6 +122,10 @@ class Reading:
         if claim.rules and not self._is_deck_given:
             self.deck = get_rules(claim.rules, claim.deck).deck
             self.size = self.deck.size
+
+    def is_deal(self, cell: str) -> bool:
+        """Tell whether a cell looks like a deal, or has the deck's size in any spelling."""
+        return is_deal(cell) or cards_in(cell) == self.size
 
     def as_played(self, text: str) -> Deal | None:
         return _as_played(text, self.players, self.deck)
