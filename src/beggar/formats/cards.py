@@ -20,15 +20,15 @@ SIGN = r"[-JQKAXC./\u2010-\u2015\u2212\u2026]"
 _SUIT = r"(?:(?:[SHDC]| ?[♠-♧\u2764])\ufe0f?)?"
 _SHORT = rf"[SHDC♠-♧\u2764]?\ufe0f?(?:10|[-0-9TJQKAX]){_SUIT}|[C.]"
 CARD = rf"(?:\w{{1,12}} of \w+|{'|'.join(_WORDS)}|{_SHORT})"
-_RANK = "10|[2-9TJQKAX]"
-_RANK_FIRST = f"(?P<rank>{_RANK})(?P<suit>[SHDC])?"
-_SUIT_FIRST = f"(?P<suit>[SHDC])(?P<rank>{_RANK})"
+RANK = "10|[2-9TJQKAX]"
+_RANK_FIRST = f"(?P<rank>{RANK})(?P<suit>[SHDC])?"
+_SUIT_FIRST = f"(?P<suit>[SHDC])(?P<rank>{RANK})"
 _FRENCH = {rank: rank for rank in FACES}
 _ITALIAN = {"A": "J", "2": "Q", "3": "K"}
 """The ace, 2 and 3 of Camicia demand what our J, Q and K do. An ace or a 1 marks such a pack."""
 _SIGNS = {"SPADE": "♠", "HEART": "♥", "DIAMOND": "♦", "CLUB": "♣"}
-_ANY_SUIT = "|".join([*_SIGNS, "COIN", "CUP", "SWORD", "BATON"])
-_IN_FULL = re.compile(rf"\b({'|'.join(_WORDS)}|{_RANK}|1)[ _]+(?:OF[ _]+)?({_ANY_SUIT})S?\b")
+ANY_SUIT = "|".join([*_SIGNS, "COIN", "CUP", "SWORD", "BATON"])
+_IN_FULL = re.compile(rf"\b({'|'.join(_WORDS)}|{RANK}|1)[ _]+(?:OF[ _]+)?({ANY_SUIT})S?\b")
 _WORD = re.compile(rf"(?<![-.\w])({'|'.join(_WORDS)})(?![-.\w])")
 _GAP = re.compile(r"[\s,;]+")
 
@@ -68,7 +68,7 @@ def reader(text: str, *, digits: bool = True, italian: bool = False) -> Callable
         return lambda hand: _plain(hand.translate(_DIGITS))
     if digits and "00" in text and (wrong := re.fullmatch(r"[-0-5/|]*([6-9])[-0-9/|]*", text)):
         raise _wrong(wrong[1], "use 1 to 4 for J, Q, K and A, and 0 for any other")
-    pairs = all(re.fullmatch(rf"(?:{_RANK})C|C(?:{_RANK})", word) for word in words)
+    pairs = all(re.fullmatch(rf"(?:{RANK})C|C(?:{RANK})", word) for word in words)
     if pairs and signs <= set("JQKAC"):
         raise BeggarError("C may be clubs or an ordinary card: write ♣ for clubs, or - for a card")
     has_suits = pairs or signs & set("SHD♠♥♦♣♤♡♢♧")

@@ -33,8 +33,8 @@ class _Piece(NamedTuple):
 def join_pieces(text: str, reading: Reading) -> Cut | None:
     """Take the lines from here on, if they have a labelled hand each or make up the deck."""
     pieces = _pieces(text, reading)
-    cards = "\n".join(piece.cards for piece in pieces)
-    if UVA_LINE.fullmatch(text.strip()) and not UVA_DECK.fullmatch(cards):
+    is_uva = UVA_LINE.fullmatch(text.strip())
+    if is_uva and not UVA_DECK.fullmatch("\n".join(piece.cards for piece in pieces)):
         raise BeggarError("a UVa deck is four lines of 13 cards: complete this one")
     lines, deal = _labelled(pieces, reading) or _whole_deck(pieces, reading) or (0, "")
     if not lines:

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from beggar.formats.cards import CARD, SIGN
+from beggar.formats.cards import CARD, RANK, SIGN
 from beggar.formats.players import SEAT_LABEL, hand_labels
+from beggar.game.rules import RANKS
 
 RULER = re.compile(r"[-=_+*|:.`\s\u2013\u2014]*")
 
@@ -72,12 +73,12 @@ def _is_cards(word: re.Match[str]) -> bool:
 
 def count_cards(text: str) -> int:
     """Count the cards of a deal or a hand, which may hold a slip of the finger."""
-    if not text.strip("-JQKAX/"):
+    if not text.strip(f"{RANKS}/"):
         return len(text) - text.count("/")
     text = SEAT_LABEL.sub("", text)
     listed = re.findall(rf"(?i)(?<![-.\w]){CARD}(?![-.\w])", text)
     if not listed[1:] and _SUITED.fullmatch(text):
-        return len(re.findall("(?i)10|[2-9TJQKAX]", text))
+        return len(re.findall(f"(?i){RANK}", text))
     signs = re.sub(r"[\s/|,;']", "", re.sub("[\u2014\u2026]", "---", text))  # long dashes at most
     return len(listed) if listed[1:] or listed == [text.strip()] else len(signs)
 

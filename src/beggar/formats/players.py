@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from beggar.arguments import whole_number
 from beggar.errors import BeggarError, quoted
-from beggar.formats.cards import CARD
+from beggar.formats.cards import ANY_SUIT, CARD
 from beggar.formats.claims import field_of
 
 MAX_NAME = 24
@@ -15,8 +15,7 @@ _UNPRINTABLE = ("Cc", "Cs")
 
 SEAT_LABEL = re.compile(r"(?i)(?<![^\s,;/|(`])(?:(?:player|hand|p)[ _]?)?([0-9]{1,2}|[a-z]) ?[:=]")
 _WORD = r"""[^\W\d_][^\s:=,;/|"`*<>(){}\[\]]{0,40}+"""
-_SUIT = "(?:spade|heart|diamond|club|coin|cup|sword|baton)s?"
-_SPELT_CARD = rf"(?:(?:{CARD})++|[-.JQKAXC?0-9]++|of|{_SUIT})(?!\S)"
+_SPELT_CARD = rf"(?:(?:{CARD})++|[-.JQKAXC?0-9]++|of|(?:{ANY_SUIT})s?)(?!\S)"
 _NAME_LABEL = re.compile(
     rf"""(?im)(?<![^\s,;/|("'`])(?P<name>(?:(?:^|(?<=[/;] ))(?=jack ){_WORD} )?"""
     rf"(?:(?!{_SPELT_CARD}){_WORD} ){{0,3}}(?P<last>{_WORD}))[ \"]?:"
