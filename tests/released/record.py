@@ -22,6 +22,7 @@ from beggar.cli import cli, run
 RECORD = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"
 CASELLA = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
 SEARCH = "--seed 1 --keep 3"
+FEW_ORDINARY_CARDS = "--players 3 --deck J=4,Q=4,K=4,A=4,-=8"
 COMMANDS = [
     f"play {RECORD}",
     f"play {CASELLA}",
@@ -57,24 +58,41 @@ COMMANDS = [
     "simulate --games 100 --seed 6 --deck J=2,-=8..9 --independent",
     "play --seed 2 --deck J=2,X=1,-=5 --names Ann,Bob --transcript --stack",
     "verify claims.csv",
+    f"search longest {SEARCH} --games 9000000 --strategy sieve",
+    f"search longest {SEARCH} --games 9000000 --strategy sieve --rules kingplayer --by tricks",
+    f"search longest {SEARCH} --games 900000 --strategy sieve --rules bataille",
+    "search longest --seed 2 --keep 20 --games 30000000 --strategy sieve",
+    f"search longest {SEARCH} --games 9000000 --strategy seat --players 5",
+    f"search longest {SEARCH} --games 90000 --strategy seat --players 3 --deck J=3,Q=3,K=3,-=9",
+    f"search longest {SEARCH} --games 90000 --strategy seat --players 3 --deck J=4,X=1,-=9",
+    f"search shortest {SEARCH} --strategy anneal --players 4",
+    f"search shortest {SEARCH} --strategy prove --players 4 --rules standard,lead=payer",
+    "forecast 20/8/16/8 --games 2000 --seed 1",
 ]
 CLAIMS = f"deal,cards,tricks\n{RECORD},8344,1164\n{RECORD},8345,1164\n{CASELLA},474,66\n"
 
 STORES = {
-    "both-ways": (f"search longest {SEARCH}", 1_100_000, 2_200_000),
-    "seat": (f"search longest {SEARCH} --players 6", 1_100_000, 2_200_000),
+    "sieve": (f"search longest {SEARCH} --finder Ann --machine attic", 9_000_000, 18_000_000),
+    "both-ways": (f"search longest {SEARCH} --one-in 128", 1_100_000, 2_200_000),
+    "seat": (f"search longest {SEARCH} --players 6", 9_000_000, 18_000_000),
+    "seat-one-in": (f"search longest {SEARCH} --players 6 --one-in 128", 1_100_000, 2_200_000),
+    "seat-few-cards": (f"search longest {SEARCH} {FEW_ORDINARY_CARDS}", 50_000, 90_000),
     "merge": (f"search longest {SEARCH} --players 3 --from {RECORD}", 4, 9),
-    "climb": (f"search shortest {SEARCH} --players 3", 70_000, 140_000),
+    "climb": (f"search shortest {SEARCH} --players 3 --strategy climb", 70_000, 140_000),
+    "anneal": (f"search shortest {SEARCH} --players 3", 1000, 3000),
+    "prove": (f"search shortest {SEARCH} --players 13 --prove", 5000, 15_000),
+    "genetic": (f"search longest {SEARCH} --strategy genetic --population 50", 300, 600),
     "breed": (f"search infinite {SEARCH} --deck J=3,Q=1,-=11 --players 3", 100_000, 200_000),
     "simulate": ("simulate --seed 1 --odds --deck J=3,-=11", 1000, 3000),
 }
-"""Each begins with the default strategy of its day: a command, and its games before and after."""
+"""Each has a command, and its games before and after it is resumed."""
 
 MEMBERS = {
     "Candidate": "() deal length",
     "Deal": "() cards",
     "Deck": "()",
     "Distribution": "mean odds to_json",
+    "Forecast": "chances minutes games wins loops mean quantile to_json",
     "Game": "deal status cards tricks winner period to_json",
     "Harvest": "() lesson",
     "Quest": "seed",
