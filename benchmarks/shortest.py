@@ -1,4 +1,4 @@
-"""The default for short games: its time to each table's minimum, and beside climb at equal time.
+"""The default for short games: its time to each table's minimum, and its best in a set time.
 
 It uses one core: python benchmarks/shortest.py [--seeds N] [--seconds S]
 """
@@ -44,14 +44,10 @@ def main():
     for players, each in times.items():
         print(f"{players:7}{statistics.median(each):8.2f}{max(each):8.2f}")
 
-    print("\nanneal  climb")
+    print(f"\nThe best after {given.seconds} seconds")
     for rules, deck, players in TABLES:
-        run = partial(shortest, rules, deck=deck, players=players, seed=1)
-        for name in ("anneal", "climb"):
-            run(strategy=name, games=2)  # compiles
-            best = run(strategy=name, seconds=given.seconds).best
-            print(f"{best.cards if best else 'none':>6}", end=" ")
-        print(f" {rules}, {deck or 'its own deck'}, {players} players")
+        best = shortest(rules, deck=deck, players=players, seed=1, seconds=given.seconds).best
+        print(f"{best.cards:6}  {rules}, {deck or 'its own deck'}, {players} players")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--over", type=int, default=3500, help="count the games longer than this")
-    parser.add_argument("--strategies", default="random,genetic,backward,both-ways,sieve")
+    parser.add_argument("--strategies", default="random,genetic,backward,sieve")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--keep", type=int, help="by default, enough to count every find")
     given = parser.parse_args()

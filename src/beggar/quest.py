@@ -12,6 +12,8 @@ from beggar.game.goals import Goal, get_goal, get_measure
 from beggar.game.rules import Rules, get_rules
 
 DEFAULT_KEEP = 100
+_RETIRED_STRATEGIES, _RETIRED_OPTIONS = {"both-ways", "climb"}, {"one_in"}
+"""Stores may hold runs that used these."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,18 @@ class Quest:
     def seed_used(self) -> int | None:
         """Give the seed, or None for an enumeration, which shuffles nothing."""
         return None if self.job == "enumerate" else self.seed
+
+    @property
+    def is_retired(self) -> bool:
+        """Tell whether only an earlier release has its strategy, or one of its options."""
+        return self.strategy in _RETIRED_STRATEGIES or not _RETIRED_OPTIONS.isdisjoint(self.options)
+
+    def without_strategy(self) -> Quest:
+        return replace(self, strategy="", version=1, options={})
+
+    def resuming_command(self) -> str:
+        """Give the command that carries a stored run on or, if it is retired, takes its place."""
+        return (self.without_strategy() if self.is_retired else self).command()
 
     def compares_with(self, other: Quest) -> bool:
         """Tell whether the finds of both belong in one ranking."""

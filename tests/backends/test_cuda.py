@@ -16,8 +16,7 @@ from beggar.backends.cuda import Cuda, get_device
 from beggar.game.goals import Goal
 from beggar.game.rules import CAMICIA, FULL_DECK, KINGPLAYER, STANDARD, get_rules
 from beggar.kernels.arrays import to_row
-from beggar.kernels.dealing import paired
-from beggar.kernels.dealing.streams import Ordered, Paired, Shuffled
+from beggar.kernels.dealing.streams import Ordered, Shuffled
 from beggar.kernels.outcomes import UNSETTLED
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.sieve.hands import pools_of
@@ -28,7 +27,7 @@ from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.burst import NEW_GAME
 from beggar.kernels.vector.two_players import TwoPlayers
-from beggar.strategies import streaming
+from beggar.strategies import random
 from beggar.strategies.backward import Backward
 from beggar.strategies.base import Task
 from tests.support.games import CAMICIA_LOOP, CASELLA, RECORD
@@ -85,8 +84,8 @@ def test_every_kernel_compiles_and_links_as_a_real_launch_would():
     line = [sys.executable, "-m", "tests.support.linking"]
     done = subprocess.run(line, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    dealing = {"deal_packed", "deal_planes", "deal_ordered", "deal_paired"}
-    rest = {"play", "hand_over", "join_results", "tally", "count_holdings", "gather", "shortlist"}
+    dealing = {"deal_packed", "deal_planes", "deal_ordered"}
+    rest = {"play", "hand_over", "join_results", "tally", "count_holdings", "shortlist"}
     assert set(done.stdout.split()) == dealing | rest | {"sift"}
 
 
@@ -179,9 +178,8 @@ def test_the_tallies_above_reach_the_limits():
 
 @needs_cuda
 @pytest.mark.parametrize(("by", "rules"), [("cards", STANDARD), ("tricks", KINGPLAYER)])
-@pytest.mark.parametrize("kind", [Shuffled, Paired])
-def test_selecting_across_the_end_of_a_pool(on_gpu, kind, by, rules):
-    deals, first = kind(rules, 2, 11), 3 * paired.DEALS_IN_POOL - 40
+def test_selecting_gives_the_games_and_overshoots_of_the_cpu(on_gpu, by, rules):
+    deals, first = Shuffled(rules, 2, 11), 3 * 2**20 - 40
     lengths = np.sort(getattr(deals.play(first, 80), by))
     selection = Selection(
         Goal.LONGEST, by, int(lengths[-40]), first + 5, 30, to_beat=int(lengths[-8])
@@ -215,7 +213,7 @@ class SmallTasks(Backward):
 def test_one_launch_gives_each_task_the_harvest_of_the_cpu(on_gpu):
     """The tasks straddle the end of the early games, hold loops, and end with a part of one."""
     strategy, quest = SmallTasks(), Quest("longest", get_rules(deck="J=3,-=11"), 2, "cards", 3, 2)
-    first, state = streaming._EARLY_GAMES // 64 - 1, {"bar": -40}
+    first, state = random._EARLY_GAMES // 64 - 1, {"bar": -40}
     tasks = [*(Task(task, 64) for task in range(first, first + 4)), Task(first + 4, 1)]
     expected = [strategy.work(quest, state, *share) for share in tasks]
     assert any(found.length is None for harvest in expected for found in harvest.candidates)

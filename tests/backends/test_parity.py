@@ -22,7 +22,6 @@ LARGE = {
     "enumerate": partial(enumerate_deals, "J=3,Q=2,-=22"),
     "random": partial(longest, strategy="random", games=2_200_000),
     "backward": partial(longest, strategy="backward", by="tricks", games=2_200_000),
-    "both-ways": partial(longest, strategy="both-ways", games=2_200_000),
     "sieve": partial(longest, strategy="sieve", games=17_000_001),
 }
 CPU_ONLY = {
@@ -39,13 +38,10 @@ SMALL = {
     "small backward": partial(
         longest, "kingplayer", deck="J=2,Q=2,-=9", strategy="backward", games=300
     ),
-    "small both-ways": partial(
-        longest, deck="J=2,Q=2,-=16", strategy="both-ways", one_in=8, games=1200
-    ),
     "small sieve": partial(longest, deck="J=2,Q=2,-=16", strategy="sieve", games=9000),
 }
 TINY = {
-    "tiny search": partial(longest, deck="J=2,-=6", strategy="both-ways", games=20),
+    "tiny search": partial(longest, deck="J=2,-=6", strategy="backward", games=20),
     "tiny sieve": partial(longest, deck="J=2,-=10", strategy="sieve", games=3),
     "tiny simulate": partial(simulate, 12, seed=1),
     "tiny enumerate": partial(enumerate_deals, "J=1,Q=1,-=4", "kingplayer"),

@@ -121,9 +121,8 @@ def test_a_hint_keeps_the_users_house_rules(beggar):
     assert "lead=payer" in hint and library.play(game.deal, hint).cards == game.cards
 
 
-@pytest.mark.parametrize("strategy", ["seat", "both-ways"])
-def test_a_loop_between_two_is_kept_at_a_larger_table(strategy, tmp_path):
-    asked = {"deck": "J=4,-=8", "players": 3, "strategy": strategy, "games": 9000, "seed": 1}
+def test_a_loop_between_two_is_kept_at_a_larger_table(tmp_path):
+    asked = {"deck": "J=4,-=8", "players": 3, "strategy": "seat", "games": 9000, "seed": 1}
     result = library.search("longest", store=tmp_path / "hunt.db", **asked)
     between_two = [find.game for find in result.finds if find.kind == "cycle"]
     assert between_two and all(game.period and game.deal.players == 2 for game in between_two)

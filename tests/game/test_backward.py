@@ -16,8 +16,9 @@ from beggar.kernels import batch
 from beggar.kernels.arrays import to_deal, to_row
 from beggar.kernels.backward import packed_walk
 from beggar.kernels.backward.lengthen import lengthen
-from beggar.kernels.dealing.streams import Paired, Shuffled
+from beggar.kernels.dealing.streams import Shuffled
 from beggar.kernels.rules import kernel_rules
+from beggar.kernels.sieve import hands
 from beggar.kernels.vector import packed
 from tests.support.games import (
     CAMICIA_LOOP,
@@ -127,13 +128,10 @@ def test_the_packed_walk_finds_what_the_general_one_does(rules):
 @both_rules
 @pytest.mark.parametrize("by_tricks", [False, True])
 def test_no_ancestor_lies_far_beyond_the_line(rules, by_tricks):
-    starts, how = (
-        Paired(rules, 2, 1).starts(np.arange(0, 10**6, 50)),
-        (kernel_rules(rules), by_tricks),
-    )
-    lines = packed_walk.line_lengths(starts, *how)
-    beyond = packed_walk.depths(starts, *how) - lines
+    games = np.arange(20_000)
+    rows = hands.dealt(hands.pools_of(rules, 1, 0), games % hands.WORDS, games % 32, games // 4)
+    starts, how = packed.from_rows(rows, 26), (kernel_rules(rules), by_tricks)
+    lines = packed_walk.depths(starts, *how)
     assert lines.max() > 100
-    assert 0 <= beyond.min() <= beyond.max() <= packed_walk.most_beyond_line(FULL_DECK, by_tricks)
     gains = packed_walk.rewind(starts, *how)
     assert (gains - lines).max() <= packed_walk.most_beyond_line(FULL_DECK, by_tricks)

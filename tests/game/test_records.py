@@ -14,7 +14,6 @@ from beggar.game.records import OWN, PUBLISHED, REGISTER
 from beggar.game.rules import CAMICIA, KINGPLAYER, STANDARD, Rules
 from beggar.game.standing import published_as, published_record, records_for, standing_of
 from beggar.strategies.backward import Backward
-from beggar.strategies.both_ways import BothWays
 from tests.support.games import CASELLA, LONG_SHORTEST, RECORD
 
 
@@ -85,9 +84,8 @@ def test_our_own_are_found_again(beggar, strategy, players):
     assert record.deal in [game["deal"] for game in found]
 
 
-@pytest.mark.parametrize("strategy", [Backward(), BothWays()], ids=lambda strategy: strategy.name)
-def test_the_last_task_of_a_long_hunt_finds_its_game_again(strategy):
-    record = ours(strategy.name, 2)
+def test_the_last_task_of_a_long_hunt_finds_its_game_again():
+    strategy, record = Backward(), ours("backward", 2)
     *_, seed, _, games = record.source.split()
     quest = Quest("longest", record.rules, 2, "cards", 1, int(seed))
     size = strategy.task_games(quest, 0)

@@ -35,7 +35,7 @@ def test_any_type_that_makes_sense(loose, plain):
 @pytest.mark.parametrize(
     ("goal", "loose", "plain"),
     [
-        ("longest", {"strategy": "both-ways", "one_in": 1e3}, {"one_in": 1000}),
+        ("longest", {"strategy": "genetic", "population": 1e3}, {"population": 1000}),
         ("longest", {"strategy": "genetic", "elite": 10.0}, {"elite": 10}),
         ("shortest", {"keep": np.int32(2), "seconds": "1h"}, {"keep": 2}),
         ("infinite", {"around": Deal(CASELLA), "stay": 2.0}, {"around": CASELLA, "stay": 2}),
@@ -78,7 +78,7 @@ def test_an_enumeration_stores_and_prints_plain_values(tmp_path):
         "simulate(10, seed=1).quantile('most')",
         "enumerate_deals(SMALL, store=5)",
         "search('longest', seconds='soon')",
-        "search('longest', games=9, one_in=2.5)",
+        "search('longest', games=9, strategy='genetic', elite=2.5)",
         "search('longest', games=9, strategy='genetic', mutation=None)",
         "search('longest', games=9, strategy=5)",
     ],

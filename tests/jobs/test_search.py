@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import pytest
@@ -19,7 +20,9 @@ from beggar import (
 )
 from beggar.game.rules import CAMICIA, STANDARD, get_rules
 from beggar.game.standing import published_as
+from beggar.strategies.base import Task
 from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
+from beggar.strategies.random import Random
 from beggar.strategies.registry import get_strategy
 from tests.support.games import CASELLA, RECORD
 
@@ -38,6 +41,18 @@ def test_random_plays_the_deals_that_simulate_does(games, seed):
     assert best == simulate(games, seed=seed).longest
 
 
+@pytest.mark.parametrize(("rules", "by"), [("standard", "cards"), ("kingplayer", "tricks")])
+def test_leaving_out_games_that_cannot_be_kept_changes_no_find(rules, by):
+    quest = Quest("longest", get_rules(rules), 2, by, 100, 1)
+    work = partial(Random().work_through, quest, Random().start(quest), [Task(1, 500_000)])
+    [whole] = work()
+    to_beat = whole.candidates[10].length
+    [screened] = work(to_beat)
+    assert screened.overshoot == whole.overshoot
+    assert screened.candidates == [each for each in whole.candidates if each.length > to_beat]
+    assert work(10 * to_beat)[0].candidates == []
+
+
 def test_the_default_finds_the_longest_game_of_a_small_deck():
     deck = "J=2,Q=2,K=2,-=14"
     best = search("longest", deck=deck, games=3e6, seed=1, keep=1).best
@@ -51,8 +66,7 @@ def test_the_default_finds_far_more_long_games_in_as_many_games():
         return sum(game.cards > 2700 for game in found)
 
     by_chance = long_games("random")
-    assert long_games("both-ways") > 6 * by_chance > 0
-    assert long_games(None) > 4 * by_chance
+    assert long_games(None) > 4 * by_chance > 0
 
 
 @pytest.mark.parametrize(("players", "deck"), [(3, None), (52, None), (2, "J=6,Q=6,K=6,-=50")])
@@ -67,6 +81,7 @@ def test_the_default_suits_any_table(players, deck):
     [
         ("standard", None, 2, "sieve"),
         ("standard", "J=6,Q=6,K=6,-=100", 2, "backward"),
+        ("standard", "J=4,Q=4,K=4,A=4,-=8", 2, "backward"),
         ("bataille", None, 52, "seat"),
         ("standard", "J=2,Q=2,K=2,-=14", 5, "random"),
         ("standard", "J=8,Q=8,K=8,A=8,-=72", 3, "backward"),
@@ -171,7 +186,6 @@ def test_a_search_says_where_it_started(beggar):
     [
         ("longest", "backward", 100000, "---Q-AJ---AJ---K----J-QJ--/------K--K-QKQ---------AA-"),
         ("longest", "genetic", 50000, "----------QA-Q--K--KQ-JJA-/--------K-K---Q-------AJJA"),
-        ("shortest", "climb", 20000, "--------------------J-J---/-A-KAAKQK-QQ----JQ--A-K-J-"),
     ],
 )
 def test_what_a_strategy_finds_changes_only_with_its_version(goal, strategy, games, deal):
@@ -182,7 +196,7 @@ def test_what_a_strategy_finds_changes_only_with_its_version(goal, strategy, gam
 @pytest.mark.parametrize(
     ("line", "word"),
     [
-        ("longest --strategy luck", "both-ways"),
+        ("longest --strategy luck", "sieve"),
         ("longest --strategy grow", "cannot search"),
         ("infinite --strategy random", "grow"),
         ("longest --population 10", "population"),
@@ -196,7 +210,7 @@ def test_what_a_strategy_finds_changes_only_with_its_version(goal, strategy, gam
         ("infinite --rules lead=payer --players 3", "--stay 3"),
         ("longest --strategy genetic --population 10 --elite 10", "elite"),
         ("longest --strategy genetic --mutation 101", "percentage"),
-        ("longest --strategy both-ways --players 5", "backward"),
+        ("longest --strategy sieve --players 5", "backward"),
         ("longest --time -1", "time"),
         ("longest --keep 0", "keep"),
         ("infinite --stay 3", "stay"),

@@ -22,7 +22,6 @@ from beggar.cli import cli, run
 RECORD = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"
 CASELLA = "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA"
 SEARCH = "--seed 1 --keep 3"
-FEW_ORDINARY_CARDS = "--players 3 --deck J=4,Q=4,K=4,A=4,-=8"
 COMMANDS = [
     f"play {RECORD}",
     f"play {CASELLA}",
@@ -36,22 +35,16 @@ COMMANDS = [
     "enumerate --deck J=2,Q=1,-=7 --players 4 --rules kingplayer",
     f"ancestors {CASELLA}",
     "ancestors --one-trick --J--Q--/-K- --players 3",
-    f"search longest {SEARCH} --games 1100000 --strategy both-ways",
-    f"search longest {SEARCH} --games 1100000 --strategy both-ways --rules kingplayer --by tricks",
-    f"search longest {SEARCH} --games 1100000 --strategy both-ways --players 3 --one-in 512",
     f"search longest {SEARCH} --games 1100000 --strategy backward",
     f"search longest {SEARCH} --games 300000 --strategy backward --players 3",
     f"search longest {SEARCH} --games 300000 --strategy backward --deck J=5,Q=5,K=4,A=4,-=40",
     f"search longest {SEARCH} --games 300000 --strategy random --players 9",
     f"search longest {SEARCH} --games 9000 --strategy genetic --mutation 3",
-    f"search shortest {SEARCH} --strategy climb --rules kingplayer",
-    f"search shortest {SEARCH} --games 70000 --strategy climb --players 4",
     f"search shortest {SEARCH} --games 70000 --strategy random",
     f"search infinite {SEARCH} --games 400000 --strategy grow --deck J=2,Q=2,K=2,-=14",
     f"search infinite {SEARCH} --games 200000 --strategy grow --deck J=3,Q=1,-=11 --players 3",
     f"search infinite {SEARCH} --games 130000 --strategy grow --rules kingplayer --deck J=4,-=12",
     f"search infinite {SEARCH} --games 9000 --strategy grow --from {CASELLA}",
-    f"search longest {SEARCH} --games 2200000 --strategy seat --players 5 --one-in 128",
     f"search longest {SEARCH} --games 9 --strategy merge --from {RECORD} --players 3",
     f"search infinite {SEARCH} --games 130000 --strategy breed --deck J=3,X=1,-=13 --players 4",
     "simulate --games 300 --seed 5 --rules bataille,lead=payer --by tricks --odds",
@@ -63,7 +56,6 @@ COMMANDS = [
     f"search longest {SEARCH} --games 900000 --strategy sieve --rules bataille",
     "search longest --seed 2 --keep 20 --games 30000000 --strategy sieve",
     f"search longest {SEARCH} --games 9000000 --strategy seat --players 5",
-    f"search longest {SEARCH} --games 90000 --strategy seat --players 3 --deck J=3,Q=3,K=3,-=9",
     f"search longest {SEARCH} --games 90000 --strategy seat --players 3 --deck J=4,X=1,-=9",
     f"search shortest {SEARCH} --strategy anneal --players 4",
     f"search shortest {SEARCH} --strategy prove --players 4 --rules standard,lead=payer",
@@ -73,12 +65,8 @@ CLAIMS = f"deal,cards,tricks\n{RECORD},8344,1164\n{RECORD},8345,1164\n{CASELLA},
 
 STORES = {
     "sieve": (f"search longest {SEARCH} --finder Ann --machine attic", 9_000_000, 18_000_000),
-    "both-ways": (f"search longest {SEARCH} --one-in 128", 1_100_000, 2_200_000),
     "seat": (f"search longest {SEARCH} --players 6", 9_000_000, 18_000_000),
-    "seat-one-in": (f"search longest {SEARCH} --players 6 --one-in 128", 1_100_000, 2_200_000),
-    "seat-few-cards": (f"search longest {SEARCH} {FEW_ORDINARY_CARDS}", 50_000, 90_000),
     "merge": (f"search longest {SEARCH} --players 3 --from {RECORD}", 4, 9),
-    "climb": (f"search shortest {SEARCH} --players 3 --strategy climb", 70_000, 140_000),
     "anneal": (f"search shortest {SEARCH} --players 3", 1000, 3000),
     "prove": (f"search shortest {SEARCH} --players 13 --prove", 5000, 15_000),
     "genetic": (f"search longest {SEARCH} --strategy genetic --population 50", 300, 600),

@@ -73,11 +73,8 @@ def test_a_best_is_saved_before_it_is_shown(tmp_path):
 
 
 def test_a_task_of_seat_goes_on_to_its_next_game_where_the_beam_fails():
-    best = [
-        search("longest", players=13, seed=7, games=n, one_in=128).best.cards
-        for n in ("100k", "1M")
-    ]
-    assert best == [3561, 3561]
+    """With its first game alone, this task gives only a shuffled one of 1,506 cards."""
+    assert search("longest", players=13, seed=5, games="100k").best.cards == 3372
 
 
 def test_another_strategy_that_is_named_begins_beside_the_first(tmp_path):

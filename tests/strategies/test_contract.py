@@ -33,7 +33,7 @@ class OneByOne(Strategy):
 
 
 # Each budget spans several tasks, and ends within one.
-BUDGETS = {"one-by-one": 170, "genetic": 9_001, "climb": 140_001, "grow": 1_000_001}
+BUDGETS = {"one-by-one": 170, "genetic": 9_001, "grow": 1_000_001}
 BUDGETS |= {"seat": 8_500_001, "sieve": 17_000_001, "merge": 11, "breed": 1_000_001}
 SMALL = "J=2,Q=2,K=2,-=14"
 TABLES = {
@@ -58,7 +58,7 @@ CASES = [
 
 
 def budget(name, table):
-    return BUDGETS.get(name, 2_200_001 if table != "three" or name == "both-ways" else 600_001)
+    return BUDGETS.get(name, 2_200_001 if table != "three" else 600_001)
 
 
 def run(name, goal, table, **changes):

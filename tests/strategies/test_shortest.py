@@ -92,9 +92,9 @@ def test_the_default_reaches_the_shortest_game(players, cards):
 @pytest.mark.parametrize(
     "table", [HARD, {"deck": "J=8,Q=8,K=8,A=8,-=72", "players": 9}, {"deck": "J=9,Q=9,-=3"}]
 )
-def test_the_default_is_no_worse_than_climb(table):
-    ours, climbed = (shortest(**table, strategy=name, games=20_000) for name in (None, "climb"))
-    assert ours.best.cards <= climbed.best.cards
+def test_the_default_is_no_worse_than_brute_force(table):
+    ours, by_chance = (shortest(**table, strategy=name, games=20_000) for name in (None, "random"))
+    assert ours.best.cards <= by_chance.best.cards
 
 
 @pytest.mark.parametrize("exactly", [False, True])
@@ -112,7 +112,7 @@ def test_the_bound_is_shown_until_it_is_reached(beggar):
 
 @pytest.mark.parametrize(
     ("line", "word"),
-    [("longest --prove", "longest"), ("shortest --prove --strategy climb", "leave out")],
+    [("longest --prove", "longest"), ("shortest --prove --strategy random", "leave out")],
 )
 def test_bad_input(beggar, line, word):
     assert beggar("search", *line.split()).refused("prove", word)

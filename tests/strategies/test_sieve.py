@@ -1,5 +1,6 @@
 """The strategy around the sieve: when it is chosen, its bar, and what it keeps."""
 
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -19,7 +20,6 @@ hunt = partial(search, "longest", seed=1, keep=5)
         ({}, "sieve"),
         ({"rules": "kingplayer"}, "sieve"),
         ({"rules": "bataille"}, "sieve"),
-        ({"one_in": 128}, "both-ways"),
         ({"deck": "J=2,Q=2,K=2,-=14"}, "backward"),
         ({"rules": "lead=payer"}, "random"),
     ],
@@ -30,10 +30,10 @@ def test_it_is_the_default_where_it_wins(given, strategy):
     assert result.best
 
 
-def test_seat_hunts_with_it_unless_one_in_is_given():
+def test_seat_hunts_with_it_where_it_takes_the_deck():
     quest = Quest("longest", STANDARD, 3, "cards", 5, 1)
     assert "patience" in Seat().start(quest)
-    assert "patience" not in Seat(one_in=128).start(quest)
+    assert "patience" not in Seat().start(replace(quest, rules=get_rules(deck="J=4,A=4,-=9")))
 
 
 @pytest.mark.parametrize(
@@ -72,19 +72,3 @@ def test_loops_among_the_survivors_are_kept():
     result = hunt(deck="J=3,-=27", strategy="sieve", games=100_000)
     assert result.loops
     assert all(game.period for game in result.loops)
-
-
-def test_a_stored_hunt_is_told_of_the_sieve_and_can_move_to_it(beggar, tmp_path, caplog):
-    def hunt(games, *options):
-        """Give the strategy, and whether the sieve was recommended."""
-        caplog.clear()
-        line = "search", "longest", "--store", tmp_path / "hunt.db", "--json", "--games", games
-        return beggar(*line, *options).json["strategy"], "--strategy sieve" in caplog.text
-
-    caplog.set_level("INFO", "beggar")
-    assert hunt(1000, "--strategy", "both-ways") == ("both-ways", False)
-    assert hunt(2000) == ("both-ways", True)
-    assert hunt(3000, "--strategy", "sieve") == ("sieve", False)
-    assert hunt(4000) == ("sieve", False)
-    runs = beggar("store", "list", tmp_path / "hunt.db", "--json").json["runs"]
-    assert [run["games"] for run in runs] == [2000, 4000]

@@ -12,7 +12,7 @@ from numba.cuda import dispatcher
 from numba.cuda.cudadrv import devices
 
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
-from beggar.kernels.dealing.streams import Ordered, Paired, Shuffled
+from beggar.kernels.dealing.streams import Ordered, Shuffled
 from beggar.kernels.gpu import dealing, device
 from beggar.kernels.sieve.hands import pools_of
 from beggar.kernels.sieve.layout import Layout
@@ -65,7 +65,6 @@ def main():
         Shuffled(KINGPLAYER, 2, 1),
         Shuffled(small, 3, 1),
         Ordered(small, 2),
-        Paired(STANDARD, 2, 1),
     ):
         gpu.play(deals, dealing.prepare(deals, 0, 5), 5)
     for rules in (STANDARD, KINGPLAYER):

@@ -59,8 +59,7 @@ class Selection(NamedTuple):
     task_games: int = MAX_GAMES
     """The games of one call are cut into tasks of this many, each with its own overshoot."""
     to_beat: int = -1
-    """A finished game that is no longer than this may be left out, but for its overshoot. The
-    length of a `Paired` deal is taken with the line of play that leads to it."""
+    """A finished game that is no longer than this may be left out, but for its overshoot."""
 
     def _margins(self, lengths: Counts) -> Counts:
         margins: Counts = self.goal.sort_key(self.threshold - lengths)

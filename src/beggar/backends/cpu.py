@@ -7,10 +7,9 @@ import numpy as np
 from beggar.backends.base import Processor, Selected, Selection
 from beggar.kernels import batch
 from beggar.kernels.arrays import Packed
-from beggar.kernels.backward.packed_walk import line_lengths
-from beggar.kernels.dealing.streams import Deals, Paired
+from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import ENDLESS, Outcomes, lengths_of
-from beggar.kernels.rules import LIMITS, kernel_rules
+from beggar.kernels.rules import LIMITS
 from beggar.kernels.sieve import cpu as sieve
 from beggar.kernels.sieve.layout import Layout
 from beggar.kernels.sieve.words import Sifting
@@ -47,12 +46,6 @@ class Cpu(Processor):
             their_lengths.append(lengths[where])
         indices, lengths = np.concatenate(passed), np.concatenate(their_lengths)
         low = (lengths != ENDLESS) & (lengths <= selection.to_beat) & (indices >= selection.early)
-        if isinstance(deals, Paired) and low.any():
-            starts, rules = deals.starts(indices[low]), kernel_rules(deals.rules)
-            low[low] = (
-                lengths[low] + line_lengths(starts, rules, selection.by == "tricks")
-                <= selection.to_beat
-            )
         return Selected(
             indices[~low], lengths[~low], selection.overshoots(indices - first, lengths, games)
         )

@@ -9,7 +9,7 @@ from typing import Any
 from beggar.cli import render, search_text, unranked_text
 from beggar.errors import BeggarError, printable
 from beggar.files import csv_text
-from beggar.formats.wording import counted
+from beggar.formats.wording import counted, with_release
 from beggar.game.engine import Game
 from beggar.game.standing import standing_of
 from beggar.results.combined import CombinedRuns
@@ -78,7 +78,8 @@ def _totals(held: CombinedRuns, total: SearchResult) -> dict[str, str | None]:
         facts |= search_text.aims(total)
     # Offer a machine at work before a trial, or one that stopped long ago.
     if run := next(filter(_can_go_on, (*recent, *held.counted)), None):
-        facts["Resume"] = f"{run.quest.command()} --store {shlex.quote(str(held.files[run.quest]))}"
+        file = shlex.quote(str(held.files[run.quest]))
+        facts["Resume"] = f"{run.quest.resuming_command()} --store {file}"
     return facts
 
 
@@ -150,7 +151,7 @@ def _letter(run: Run, find: Find) -> str:
         "Finder": run.finder,
         "Machine": run.machine,
         "Started from": search_text.origin(result) if searched else None,
-        "Repeat": f"{quest.command(find.games)}  # beggar {run.release}",
+        "Repeat": with_release(quest.command(find.games), run.release),
         "Check": f"beggar play {game.deal} --rules {shlex.quote(str(quest.rules))} "
         f"--deck {quest.rules.deck}",
     }

@@ -38,3 +38,8 @@ def rules_in_words(rules: Rules) -> str:
 def one_in(chance: float) -> str:
     """To one figure, as in "1 in 3e17"."""
     return f"1 in {1 / chance:.0e}".replace("e+0", "e").replace("e+", "e")
+
+
+def with_release(command: str, release: str | None) -> str:
+    """Mark a command with the release that runs it, since strategies change or go."""
+    return f"{command}  # beggar {release}"

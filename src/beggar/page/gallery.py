@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from beggar.formats.table import Table
-from beggar.formats.wording import counted, rules_in_words
+from beggar.formats.wording import counted, rules_in_words, with_release
 from beggar.game.engine import Game
 from beggar.game.goals import length_of
 from beggar.page.index import Code, Heading, Link, Part, index_page
@@ -80,6 +80,7 @@ def _row(each: Credited) -> tuple[object, ...]:
     game, source = each.game, each.source or ""
     is_published = source.startswith(("https://", "http://"))
     credit = Link(each.credit, source) if each.credit and is_published else each.credit
+    note = with_release(source, each.release) if each.release else source
     return (
         _watch(game, "Watch", page_name(game)),
         game.deal.players,
@@ -87,5 +88,5 @@ def _row(each: Credited) -> tuple[object, ...]:
         length_of(game, "tricks"),
         credit or "",
         each.standing,
-        [game.deal, Code(source)] if source and not is_published else game.deal,
+        [game.deal, Code(note)] if source and not is_published else game.deal,
     )

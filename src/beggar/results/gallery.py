@@ -16,6 +16,8 @@ class Credited(NamedTuple):
     credit: str | None = None
     source: str | None = None
     """This is where it was published, or the command that finds it."""
+    release: str | None = None
+    """This version of `beggar` runs that command."""
 
     @property
     def standing(self) -> str:
@@ -68,7 +70,8 @@ class Gallery:
         written = set(self.files)
         games = [
             outcome_json(each.game)
-            | {"credit": each.credit, "source": each.source, "standing": each.standing}
+            | {"credit": each.credit, "source": each.source, "release": each.release}
+            | {"standing": each.standing}
             | {"page": name if (name := page_name(each.game)) in written else None}
             for each in self.games
         ]

@@ -162,32 +162,32 @@ class Store:
 
         A strategy that the user has `named`, and that the store lacks, begins beside the others.
         """
-        held = [stored.run.quest for stored in self.held]
-        alike = [
-            stored
-            for stored in self.held
-            if stored.run.quest.is_like(quest) and (any_seed or stored.run.quest.seed == quest.seed)
-        ]
-        if held and not alike:
-            same_strategy = [each for each in held if _method(each) == _method(quest)]
-            if named and not same_strategy and quest.compares_with(held[0]):
-                log.info("A new run of %s begins beside those in the store.", quest.strategy)
-                return None
-            raise BeggarError(
-                f"the store {self._name} belongs to another search: repeat "
-                f"`{(same_strategy or held)[0].command()}`, or name another file"
-            )
-        matches = [stored for stored in alike if stored.run.quest.version == quest.version]
+        of_seed = [each for each in self.held if any_seed or each.run.quest.seed == quest.seed]
+        alike = [each for each in of_seed if each.run.quest.is_like(quest)]
+        matches = [each for each in alike if each.run.quest.version == quest.version]
         if len(matches) > 1:
             seeds = ", ".join(str(stored.run.quest.seed) for stored in matches[:5])
             raise BeggarError(f"the store {self._name} has several seeds: choose --seed ({seeds})")
-        if alike and not matches:
+        if matches or not self.held:
+            return next(iter(matches), None)
+
+        held = [stored.run.quest for stored in self.held]
+        same_strategy = [q for q in held if q.strategy == quest.strategy and not q.is_retired]
+        retired = (each.run.quest for each in of_seed if each.run.quest.is_retired)
+        if alike or any(q.without_strategy().is_like(quest.without_strategy()) for q in retired):
             log.info(
-                "The strategy %s has changed since this store's run, which keeps its finds. "
-                "The search goes on as a new run beside it.",
+                "The strategy of this store's run has changed or gone. That run keeps its finds, "
+                "and the search goes on as a new run of %s beside it.",
                 quest.strategy,
             )
-        return next(iter(matches), None)
+        elif named and not same_strategy and quest.compares_with(held[0]):
+            log.info("A new run of %s begins beside those in the store.", quest.strategy)
+        else:
+            raise BeggarError(
+                f"the store {self._name} belongs to another search: repeat "
+                f"`{(same_strategy or held)[0].resuming_command()}`, or name another file"
+            )
+        return None
 
     def save(self, *runs: Run | StoredRun, patience: float = 0) -> None:
         """Add runs, or replace those of the same quest."""
@@ -219,11 +219,6 @@ class Store:
                 raise
             return False
         return True
-
-
-def _method(quest: Quest) -> tuple[str, set[str]]:
-    """Give a strategy with the options that it has at all, which may change how it hunts."""
-    return quest.strategy, {name for name, value in quest.options.items() if value is not None}
 
 
 def _check_start(path: Path, name: str) -> None:

@@ -22,7 +22,7 @@ import numpy as np
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length
 from beggar.game.goals import GOALS, Goal
-from beggar.game.rules import Rules
+from beggar.game.rules import JOKER, ORDINARY, Deck, Rules
 from beggar.quest import Quest, flag_name, option_name
 from beggar.results.packing import pack, unpack
 from beggar.results.replays import is_long
@@ -195,6 +195,8 @@ def _settings_json(quest: Quest) -> dict[str, Any]:
 def _read_quest(saved: dict[str, Any], seed: int | None) -> Quest:
     rules, measures = saved["rules"], saved["goal"] in _MEASUREMENTS
     options = {option_name(flag): value for flag, value in saved["options"].items()}
+    if options.get("one_in", 0) is None and not _seat_hunted_both_ways(Deck.parse(rules["deck"])):
+        del options["one_in"]  # It was not used, so the run goes on without it.
     return Quest(
         goal=Goal.LONGEST if measures else GOALS[saved["goal"]],
         rules=Rules(
@@ -214,6 +216,13 @@ def _read_quest(saved: dict[str, Any], seed: int | None) -> Quest:
         options={} if measures else options,
         odds=measures and "odds" in options,
     )
+
+
+def _seat_hunted_both_ways(deck: Deck) -> bool:
+    """Tell whether `seat` of 0.2.0 did so even without `one_in`, as the sieve refused the deck."""
+    ordinary, penalties = deck.count(ORDINARY), len(deck.penalty_cards)
+    took_it = ordinary <= 36 and 1 <= penalties <= 16 and not deck.count(JOKER)
+    return took_it and (ordinary < 10 or penalties == 1)
 
 
 def _history_json(history: Iterable[Milestone]) -> list[Any]:

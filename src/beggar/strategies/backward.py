@@ -7,13 +7,12 @@ import numpy as np
 from beggar.game import backward
 from beggar.kernels.arrays import Cards, Counts
 from beggar.kernels.backward.lengthen import lengthen
-from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import ENDLESS
 from beggar.kernels.rules import kernel_rules
 from beggar.quest import Quest
 from beggar.strategies.base import Candidate
 from beggar.strategies.picking import best_first, pick, shuffled_deals
-from beggar.strategies.streaming import StreamSearch
+from beggar.strategies.random import Random
 
 _AHEAD = 150
 """This many cards are played before turning back. Most deals have no predecessor, but they soon
@@ -44,16 +43,17 @@ def lengthen_best(
 
 
 @dataclass(frozen=True)
-class Backward(StreamSearch):
+class Backward(Random):
     name = "backward"
     goals = ("longest",)
     limits = backward.LIMITS
 
-    def deals(self, quest: Quest) -> Deals:
-        return shuffled_deals(quest)
+    def games_must_beat(self, to_beat: int) -> int:
+        """Leave none out, since a short game may merge with a far longer one."""
+        return -1
 
     def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
-        rows = self.deals(quest).rows(games)
+        rows = shuffled_deals(quest).rows(games)
         more_rows, more_lengths = lengthen_best(quest, rows, lengths, quest.hand_sizes)
         rows, lengths = np.concatenate((rows, more_rows)), np.concatenate((lengths, more_lengths))
         return pick(quest, lengths, rows.__getitem__)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from beggar.game.rules import Deck
 from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, Counts, to_deal
 from beggar.kernels.dealing.streams import Shuffled
@@ -11,7 +12,15 @@ from beggar.kernels.outcomes import ENDLESS, lengths_of
 from beggar.quest import Quest
 from beggar.strategies.base import Candidate
 
-LOOPS_IN_TASK = 10
+_LOOPS_IN_TASK = 10
+
+
+def unit_of_games(deck: Deck, players: int) -> int:
+    """Give what tasks of shuffled deals are multiples of. A change would change what seeds find."""
+    ordinary = deck.counts[0]
+    if players == 2 and ordinary <= 36 and 0 < deck.size - ordinary <= 16:
+        return 2**16
+    return 2**14 // (1 + deck.size // 64) ** 2
 
 
 def shuffled_deals(quest: Quest) -> Shuffled:
@@ -36,7 +45,7 @@ def pick(
 ) -> list[Candidate]:
     """Give the best games and the first few loops."""
     best = best_first(quest, lengths)[: most or quest.keep]
-    loops = np.flatnonzero(lengths == ENDLESS)[:LOOPS_IN_TASK]
+    loops = np.flatnonzero(lengths == ENDLESS)[:_LOOPS_IN_TASK]
     games = np.concatenate((best[lengths[best] != ENDLESS], loops))
     sizes = quest.hand_sizes
     return [

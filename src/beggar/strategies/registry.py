@@ -24,11 +24,9 @@ STRATEGIES = {
     "random": "random:Random",
     "genetic": "genetic:Genetic",
     "backward": "backward:Backward",
-    "both-ways": "both_ways:BothWays",
     "sieve": "sieve:Sieve",
     "seat": "seating.seat:Seat",
     "merge": "seating.merge:Merge",
-    "climb": "climb:Climb",
     "anneal": "shortest.anneal:Anneal",
     PROVE: "shortest.prove:Prove",
     "grow": "cycles.grow:Grow",
@@ -41,7 +39,6 @@ OPTIONS = {
     "elite": ("N", "genetic: the best, which pass on unchanged."),
     "selection": ("N", "genetic: the best, which are parents."),
     "mutation": ("PERCENT", "genetic: each card's chance of a swap."),
-    "one_in": ("COUNT", "both-ways, seat: play one game in this many backwards, and use no sieve."),
     "around": (
         "GAME",
         "longest: find the longest deal that merges with this game. infinite: explore around it.",
@@ -74,9 +71,7 @@ def _preferred(quest: Quest, options: Mapping[str, Any]) -> Iterator[str]:
         if deck.deals > _MOST_DEALS_OF_SMALL_DECK:
             if players > 2 and deck.size <= _MOST_CARDS_SEATED:
                 yield "seat"
-            if "one_in" not in options:
-                yield "sieve"
-            yield "both-ways"
+            yield "sieve"
         yield from ["backward", "random"] if players < 4 else ["random"]
 
 
@@ -109,15 +104,6 @@ def get_strategy(
                 "leave it out, or choose another strategy"
             )
     return given if isinstance(given, Strategy) else kind.for_goal(quest.goal, **options)
-
-
-def faster_hunter(quest: Quest, strategy: Strategy) -> str | None:
-    """Name the default, if it hunts with the sieve and this strategy does not."""
-    if not quest.goal.hunts_the_tail or strategy.options.get("around"):
-        return None
-    name = _default(quest, {})
-    sifts = name in ("sieve", "seat") and load("sieve").limits.allow(quest.rules)
-    return name if sifts and strategy != load(name)() else None
 
 
 def _check(kind: type[Strategy], quest: Quest) -> None:

@@ -1,17 +1,20 @@
 """Ask of each game only whether it lasts, and play the few that do exactly and backwards.
 
-This hunts as `both-ways` does, but the sieve counts no cards, which makes it many times as fast.
+Play backwards ends as unpredictably as play forwards, and as slowly. A random deal is long only if
+it happens to lie at the start of a long line of play; here, any point early in that line will do.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from beggar.backends.choice import processor_for
 from beggar.kernels import batch
-from beggar.kernels.arrays import Cards, Counts
+from beggar.kernels.arrays import Cards, Counts, Packed
+from beggar.kernels.backward import packed_walk
 from beggar.kernels.outcomes import ENDLESS, LOOP
+from beggar.kernels.rules import kernel_rules
 from beggar.kernels.sieve import hands
 from beggar.kernels.sieve.burst import STEPS
 from beggar.kernels.sieve.layout import LIMITS, PATIENCE_BITS, Layout
@@ -20,14 +23,14 @@ from beggar.kernels.vector import packed, two_players
 from beggar.quest import Quest
 from beggar.strategies.backward import lengthen_best
 from beggar.strategies.base import Candidate, Harvest, State, Strategy, Task
-from beggar.strategies.both_ways import rewind_best
-from beggar.strategies.picking import pick, play_for_lengths
+from beggar.strategies.picking import best_first, pick, play_for_lengths
 
 _USUAL_RARITY, _GREATEST_RARITY = 11, 16
 """One game in 2**rarity survives."""
 _MEASURED_BEYOND = 3
 """The tail is measured from games 2**3 times rarer than a survivor, as none of those is missed."""
 _TRIAL_GAMES = 2**15
+_SEARCHED_FOR_BRANCHES = 128
 
 
 def rarity_after(games: int) -> int:
@@ -80,25 +83,24 @@ class Sieve(Strategy):
     ) -> list[Harvest]:
         size = self.task_games(quest, 0)
         rarities = [rarity_after(task.number * size + task.games) for task in tasks]
-        sifted = _survivors(quest, tasks, [state["patience"][rarity] for rarity in rarities])
-        harvests = []
-        for task, rarity, rows in zip(tasks, rarities, sifted, strict=True):
+        siftings = [
+            Sifting(
+                hands.pools_of(quest.rules, quest.seed, number), games, state["patience"][rarity]
+            )
+            for (number, games), rarity in zip(tasks, rarities, strict=True)
+        ]
+        processor, layout = processor_for(quest), Layout.of(quest.rules)
+        sifted, harvests = processor.sift(layout, siftings), []
+        for task, rarity, sifting, notes in zip(tasks, rarities, siftings, sifted, strict=True):
+            rows = surviving_deals(sifting, notes)
             if not task.number and not len(rows):  # a search must not end empty
-                [rows] = _survivors(quest, [task], [0])
+                lenient = sifting._replace(patience=0)
+                rows = surviving_deals(lenient, *processor.sift(layout, [lenient]))
             lengths = play_for_lengths(quest, rows)
             beyond = lengths - state["measured_from"][max(rarity, _USUAL_RARITY)]
             overshoot = int(np.sum(beyond >= 0)), int(np.sum(beyond[beyond >= 0]))
             harvests.append(Harvest(_follow_up(quest, rows, lengths, to_beat), overshoot=overshoot))
         return harvests
-
-
-def _survivors(quest: Quest, tasks: Sequence[Task], patiences: Sequence[int]) -> Iterator[Cards]:
-    siftings = [
-        Sifting(hands.pools_of(quest.rules, quest.seed, task.number), task.games, patience)
-        for task, patience in zip(tasks, patiences, strict=True)
-    ]
-    notes = processor_for(quest).sift(Layout.of(quest.rules), siftings)
-    return map(surviving_deals, siftings, notes)
 
 
 def _tail(lengths: Counts) -> list[int]:
@@ -115,8 +117,25 @@ def _tail(lengths: Counts) -> list[int]:
 def _follow_up(quest: Quest, rows: Cards, lengths: Counts, to_beat: int) -> list[Candidate]:
     if two_players.LIMITS.allow(quest.rules):
         starts = packed.from_rows(rows, quest.hand_sizes[0])
-        best, longer = rewind_best(quest, starts, lengths, to_beat)
+        best, longer = _rewind_best(quest, starts, lengths, to_beat)
         rows, lengths = rows[lengths == ENDLESS], lengths[lengths == ENDLESS]
     else:  # This search is slower, and may not come back to the deal, so the survivors stay in.
         best, longer = lengthen_best(quest, rows, lengths, quest.hand_sizes)
     return pick(quest, np.append(longer, lengths), np.concatenate((best, rows)).__getitem__)
+
+
+def _rewind_best(
+    quest: Quest, starts: Packed, lengths: Counts, to_beat: int
+) -> tuple[Cards, Counts]:
+    """Play the finished games backwards, and give the first equal deals of the longest lines.
+
+    Lines that cannot give more than `to_beat` are left out.
+    """
+    deck, rules, by_tricks = quest.rules.deck, kernel_rules(quest.rules), quest.by == "tricks"
+    starts, lengths = np.compress(lengths != ENDLESS, starts, axis=1), lengths[lengths != ENDLESS]
+    lines = lengths + packed_walk.depths(starts, rules, by_tricks)
+    best = best_first(quest, lines)[:_SEARCHED_FOR_BRANCHES]
+    best = best[lines[best] + packed_walk.most_beyond_line(deck, by_tricks) > to_beat]
+    starts = starts[:, best].copy()
+    lengths = lengths[best] + packed_walk.rewind(starts, rules, by_tricks)
+    return packed.to_rows(starts, deck.size), lengths

@@ -7,6 +7,7 @@ import click
 
 from beggar.cli import graphs, options, render
 from beggar.cli.parsing import Command
+from beggar.formats.wording import with_release
 from beggar.game.records import MANNS_REGISTER, Record
 from beggar.jobs.records import records
 from beggar.results.register import Register, TableRecords
@@ -99,4 +100,4 @@ def _own_lines(chosen: Sequence[Record]) -> Iterator[str]:
         )
         yield f"\n{record.rules} rules, {record.players} players, starting from {origin}"
         yield f"  {record.deal}  {render.outcome(record.game)}"
-        yield f"  {record.source}  # beggar {record.release}"
+        yield f"  {with_release(record.source, record.release)}"

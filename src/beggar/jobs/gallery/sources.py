@@ -35,7 +35,7 @@ def check_size(games: int) -> None:
 
 def from_record(record: Record) -> Credited:
     origin = f", from {record.started_from}" if record.started_from else ""
-    return Credited(record.game, record.credit + origin, record.source)
+    return Credited(record.game, record.credit + origin, record.source, record.release)
 
 
 def games_of(
@@ -68,7 +68,7 @@ def _in_store(path: Path, best: int | None) -> Iterator[Credited]:
 
     held = read_stores(path, most=min(best or MAX_GAMES + 1, MAX_GAMES + 1))
     for run, find in (*held.finds, *held.undecided[:best]):
-        yield Credited(find.game, run.finder, run.quest.command(find.games))
+        yield Credited(find.game, run.finder, run.quest.command(find.games), run.release)
 
 
 def _in_list(path: Path, rules: str | None, deck: str | None) -> Iterator[Game]:

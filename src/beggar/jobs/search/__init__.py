@@ -1,7 +1,6 @@
 """Searching for long, short and endless games."""
 
 import json
-import logging
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from typing import Any
@@ -18,11 +17,9 @@ from beggar.jobs.search.rounds import Rounds
 from beggar.quest import DEFAULT_KEEP, Quest
 from beggar.results.search_result import SearchResult
 from beggar.strategies.base import Strategy
-from beggar.strategies.registry import PROVE, STRATEGIES, faster_hunter, get_strategy, load
+from beggar.strategies.registry import PROVE, STRATEGIES, get_strategy, load
 
 MAX_KEEP = 2000
-
-log = logging.getLogger(__name__)
 
 
 def search(
@@ -82,11 +79,6 @@ def search(
             held = [each for each in held if seed is None or each.seed == quest.seed]
             chosen = _as_begun(held, quest, chosen, options)
         run = runner.resume(_with_strategy(quest, chosen), any_seed=seed is None, named=named)
-        if run.games and (faster := faster_hunter(quest, chosen)):
-            log.info(
-                f"Resuming a run of {chosen.name}. To hunt faster, give --strategy {faster} and no "
-                "--one-in: that adds a run to this store."
-            )
         job = Rounds(run, chosen, budget, stored=store is not None)
         for run in runner.carry_out(job, time_allowed, stop):
             if progress and run.games:

@@ -142,22 +142,6 @@ def _push_first_card_first(stack: Counts, top: int, after: Ancestor, branches: b
 
 
 @portable
-def _undo_first_card_first(after: Ancestor) -> Ancestor:
-    """Give the position a trick earlier on the line or, where the line begins, this one."""
-    winning, gap = _bottom(after.leader)
-    if winning != gap or not winning:
-        return after
-    cut = _winning_card(after.leader)
-    penalty, gap = _bottom(cut.rest)
-    while gap < penalty:
-        cut = _higher(cut)
-        penalty, gap = _bottom(cut.rest)
-    # Leave the winner's lowest penalty card just its payment. That may be the winning card.
-    lead = gap - (penalty if penalty else winning)
-    return after if lead < 0 else _led_up_to(after, cut, lead)
-
-
-@portable
 def _undo_last_card_first(after: Ancestor) -> Ancestor:
     """Give the position a trick earlier or, where there is none, this one."""
     rest = after.leader
@@ -227,29 +211,8 @@ def rewind(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
     return gains
 
 
-@portable
-def line_length(starts: Packed, game: int, rules: KernelRules, by_tricks: bool) -> int:
-    """Give how far the line alone goes back from a game that ends. Stackless, it suits a GPU."""
-    leader, other = packed.read(starts, game)
-    here, tricks = Ancestor(leader, other, signed(0), signed(0)), -1
-    while here.tricks > tricks:
-        tricks = here.tricks
-        here = (
-            _undo_last_card_first(here) if rules.last_card_first else _undo_first_card_first(here)
-        )
-    return _distance(here, by_tricks)
-
-
-@kernel
-def line_lengths(starts: Packed, rules: KernelRules, by_tricks: bool) -> Counts:
-    lengths = np.empty(starts.shape[1], np.int64)
-    for game in range(starts.shape[1]):
-        lengths[game] = line_length(starts, game, rules, by_tricks)
-    return lengths
-
-
 def most_beyond_line(deck: Deck, by_tricks: bool) -> int:
-    """Give a bound on how much further back than `line_length` an ancestor can lie.
+    """Give a bound on how much further back than `depths` an ancestor can lie.
 
     After the trick that leaves the line, one hand does not end as a trick does, so going back it
     only grows. Its player lays less than a deck, in no more tricks than cards. The other leads

@@ -1,1 +1,1 @@
-"""Numbered deals, compiled: shuffled, in order, or paired from pools of hands."""
+"""Numbered deals, compiled: shuffled, in order, or with unseen cards filled in."""

@@ -11,7 +11,7 @@ from beggar.game.rules import Rules
 from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, Counts, Packed, to_deal, to_row
 from beggar.kernels.choice import Kernel, fastest_kernel
-from beggar.kernels.dealing import dealer, ordered, paired
+from beggar.kernels.dealing import dealer, ordered
 from beggar.kernels.outcomes import Outcomes
 from beggar.kernels.vector import packed, planes
 
@@ -95,25 +95,3 @@ class Ordered(Deals):
         rows[:1] = self.rows(np.array([first]))
         ordered.follow_on(rows)
         return rows
-
-
-@dataclass(frozen=True)
-class Paired(Deals):
-    """This stream has the two-player deals of `paired`. A call's indices ascend, and lie close."""
-
-    seed: int
-
-    @property
-    def is_packed(self) -> bool:
-        return True
-
-    def starts(self, indices: Counts) -> Packed:
-        first, last = int(indices[0]), int(indices[-1])
-        hands = paired.hand_pools(self.seed, first, last, self.rules)
-        return paired.pair_hands(hands, indices - (first - first % paired.DEALS_IN_POOL))
-
-    def rows(self, indices: Counts) -> Cards:
-        return packed.to_rows(self.starts(indices), self.rules.deck.size)
-
-    def play(self, first: int, games: int) -> Outcomes:
-        return batch.play_packed_deals(self.starts(np.arange(first, first + games)), self.rules)

@@ -8,9 +8,9 @@ from numba import cuda
 
 from beggar.kernels import batch
 from beggar.kernels.arrays import signed
-from beggar.kernels.dealing import dealer, paired
+from beggar.kernels.dealing import dealer
 from beggar.kernels.dealing.dealer import GAMMA
-from beggar.kernels.dealing.streams import Deals, Paired, Shuffled
+from beggar.kernels.dealing.streams import Deals, Shuffled
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.packed import Hand
 from beggar.kernels.vector.planes import HandLayout
@@ -27,9 +27,6 @@ class Dealing(NamedTuple):
 def prepare(deals: Deals, first: int, games: int) -> Dealing:
     """Prepare a launch's dealing. That needs no device, so it can be done while another runs."""
     deck, layout = deals.rules.deck, batch.hand_layout(deals.hand_sizes, deals.rules)
-    if isinstance(deals, Paired):
-        hands = paired.hand_pools(deals.seed, first, first + games - 1, deals.rules)
-        return Dealing(_deal_paired, (hands, first % paired.DEALS_IN_POOL))
     if isinstance(deals, Shuffled):
         cards = *dealer.keys_and_ranks(deals.seed, deck), deck.size
         if deals.is_packed:
@@ -91,8 +88,3 @@ def _deal_ordered(
             counts -= _1 << rank * _8
             cards, orders = planes.with_card(cards, place, signed(rank)), starting_so
         planes.write(starts, game, cards, HandLayout(tops, shape))
-
-
-def _deal_paired(hands: Any, first: int, starts: Any, games: int) -> None:
-    for game in range(cuda.grid(1), games, cuda.gridsize(1)):
-        paired.pair(hands, first + game, starts, game)

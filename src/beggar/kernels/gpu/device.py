@@ -17,7 +17,7 @@ from beggar.errors import BeggarError
 from beggar.kernels import clock
 from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.choice import hands_over
-from beggar.kernels.dealing.streams import Deals, Paired
+from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.gpu import compiler, odds, playing, reducing, sifting
 from beggar.kernels.gpu.dealing import Dealing
 from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, OTHER_TOTAL, SHORTEST, DeviceSelection
@@ -174,24 +174,12 @@ class Device:
         self, by: str, threshold: int, early: int, task_games: int, to_beat: int
     ) -> tuple[Counts, Listed]:
         """Give each task's overshoot of finished games, and the games for the CPU to look at."""
-        backward = isinstance(self._deals, Paired)
-        selection = DeviceSelection(by == "tricks", threshold, early, task_games, to_beat, backward)
+        selection = DeviceSelection(by == "tricks", threshold, early, task_games, to_beat)
         overshoots = self._upload(
             "overshoots", np.zeros((-(-self._games // task_games), 2), np.int64)
         )
-        reached, listed = self._buffer("reached"), self._buffer("listed", kind=np.int64)
-        self._launch(reducing.gather, self._results, selection, reached, self._counters)
-        lines = kernel_rules(self._deals.rules), self._buffers["pairs"]
-        self._launch(
-            reducing.shortlist,
-            self._results,
-            selection,
-            *lines,
-            reached,
-            overshoots,
-            listed,
-            self._counters,
-        )
+        outputs = overshoots, self._buffer("listed", kind=np.int64), self._counters
+        self._launch(reducing.shortlist, self._results, selection, *outputs)
         return overshoots.copy_to_host(), self._listed()
 
     def sift(self, layout: Layout, tasks: Sequence[Sifting]) -> Sequence[Packed]:

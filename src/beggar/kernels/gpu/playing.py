@@ -13,8 +13,8 @@ from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
 from beggar.kernels.vector.packed import PLAYING, Hand
 
-COUNTERS = 3
-PASSED, REACHED, LISTED = range(COUNTERS)
+COUNTERS = 2
+PASSED, LISTED = range(COUNTERS)
 """A launch counts the games that each pass dealt with, and the lengths of two lists."""
 
 

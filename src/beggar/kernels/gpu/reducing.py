@@ -7,10 +7,8 @@ from numba import cuda
 
 from beggar.game.rules import MAX_PLAYERS
 from beggar.kernels.arrays import signed
-from beggar.kernels.backward.packed_walk import line_length
 from beggar.kernels.gpu.compiler import SIMULATED, THREADS, inlined
-from beggar.kernels.gpu.playing import LISTED, PASSED, REACHED
-from beggar.kernels.rules import KernelRules
+from beggar.kernels.gpu.playing import LISTED, PASSED
 from beggar.kernels.vector.packed import GAVE_UP, MAX_RESULT_CARDS, result_fields
 
 SHORTEST, LONGEST, OTHER_TOTAL = range(3)
@@ -30,8 +28,6 @@ class DeviceSelection(NamedTuple):
     early: int
     task_games: int
     to_beat: int
-    backward: bool
-    """This says whether a game's line backwards counts towards `to_beat`."""
 
 
 @inlined
@@ -94,53 +90,25 @@ def tally(
             cuda.atomic.add(totals, total, block[total])
 
 
-@inlined
-def _length(result: int, by_tricks: bool) -> Any:
-    cards, tricks, _ = result_fields(result)
-    return tricks if by_tricks else cards
-
-
-def gather(
-    results: Any, selection: DeviceSelection, reached: Any, counters: Any, games: int
-) -> None:
-    """Gather the games that reach `threshold`, were given up on, or are among the first `early`."""
-    seen = 0
-    for game in range(cuda.grid(1), games, cuda.gridsize(1)):
-        result, seen = signed(results[game]), seen + 1
-        if (
-            _length(result, selection.by_tricks) >= selection.threshold
-            or result == GAVE_UP
-            or game < selection.early
-        ):
-            reached[cuda.atomic.add(counters, REACHED, 1)] = game
-    cuda.atomic.add(counters, PASSED, seen)
-
-
 def shortlist(
     results: Any,
     selection: DeviceSelection,
-    rules: KernelRules,
-    starts: Any,
-    reached: Any,
     overshoots: Any,
     listed: Any,
     counters: Any,
     games: int,
 ) -> None:
-    """Add the gathered games to their tasks' overshoots, and list those that may beat `to_beat`.
-
-    This is a pass of its own so that every thread of a warp has a game to play backwards.
-    """
-    for nth in range(cuda.grid(1), counters[REACHED], cuda.gridsize(1)):
-        game = signed(reached[nth])
-        result = signed(results[game])
-        length = _length(result, selection.by_tricks)
-        if result != GAVE_UP and length >= selection.threshold:
-            cuda.atomic.add(overshoots, (game // selection.task_games, 0), 1)
-            cuda.atomic.add(
-                overshoots, (game // selection.task_games, 1), length - selection.threshold
-            )
-        if result != GAVE_UP and length <= selection.to_beat and selection.backward:
-            length += line_length(starts, game, rules, selection.by_tricks)
-        if result == GAVE_UP or game < selection.early or length > selection.to_beat:
+    """Add up each task's overshoot, and list the games that the CPU has to look at."""
+    seen = 0
+    for game in range(cuda.grid(1), games, cuda.gridsize(1)):
+        result, seen = signed(results[game]), seen + 1
+        cards, tricks, _ = result_fields(result)
+        length = tricks if selection.by_tricks else cards
+        reached = result != GAVE_UP and length >= selection.threshold
+        if reached:
+            task = game // selection.task_games
+            cuda.atomic.add(overshoots, (task, 0), 1)
+            cuda.atomic.add(overshoots, (task, 1), length - selection.threshold)
+        if result == GAVE_UP or game < selection.early or (reached and length > selection.to_beat):
             _list(listed, counters, game, result)
+    cuda.atomic.add(counters, PASSED, seen)

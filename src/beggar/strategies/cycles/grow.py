@@ -29,7 +29,7 @@ from beggar.quest import Quest
 from beggar.strategies.base import Candidate, Harvest, State, Strategy
 from beggar.strategies.cycles import archive
 from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
-from beggar.strategies.task_sizes import unit_of_games
+from beggar.strategies.picking import unit_of_games
 
 _ROUND = 8
 _FIRST_ROUNDS = 64

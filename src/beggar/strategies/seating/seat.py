@@ -15,11 +15,9 @@ from beggar.game.engine import Position, tricks_from
 from beggar.quest import Quest
 from beggar.strategies.backward import Backward
 from beggar.strategies.base import Harvest, State, Strategy, Task
-from beggar.strategies.both_ways import BothWays
 from beggar.strategies.picking import pick, play_for_lengths, shuffled_deals
 from beggar.strategies.seating.table import Tree, deals_of, seat, tree_behind
 from beggar.strategies.sieve import Sieve
-from beggar.strategies.streaming import StreamSearch
 
 _FEWEST_RIVALS, _KEPT_FOR_RIVAL = 6, 16
 _NO_RIVAL = -1
@@ -37,20 +35,12 @@ class Seat(Strategy):
     version = 2
     goals = ("longest",)
     limits = Backward.limits
-    backends = StreamSearch.backends
+    backends = Backward.backends
     round_tasks = 32
-
-    one_in: int | None = None
-    """With this, `BothWays` does the hunting and not the sieve."""
-
-    def __post_init__(self) -> None:
-        if self.one_in is not None:
-            object.__setattr__(self, "one_in", BothWays(self.one_in).one_in)
 
     def _between_two(self, quest: Quest) -> tuple[Strategy, Quest]:
         two = replace(quest, players=2, keep=_TRIES)
-        hunter = Sieve() if self.one_in is None else BothWays(self.one_in)
-        return next(each for each in (hunter, BothWays(), Backward()) if each.takes(two)), two
+        return Sieve() if Sieve.takes(two) else Backward(), two
 
     def start(self, quest: Quest) -> State:
         hunter, two = self._between_two(quest)
