@@ -13,10 +13,10 @@ from pathlib import Path
 
 from beggar import Harvest, Quest, Strategy, search, simulate
 from beggar.arguments import never
-from beggar.backends import cluster
-from beggar.backends.threads import all_cores
 from beggar.game.rules import STANDARD
-from beggar.strategies.sieve import Sieve
+from beggar.running import cluster
+from beggar.running.threads import all_cores
+from beggar.searching.strategies.sieve import Sieve
 
 # Dask's LocalCluster would put the scheduler in this process, and mix its cost with the client's.
 sys.path.append(str(Path(__file__).parents[1]))

@@ -15,9 +15,9 @@ from beggar.backends.cuda import Cuda
 from beggar.kernels.gpu import sifting
 from beggar.kernels.sieve import hands
 from beggar.kernels.sieve.words import Sifting
-from beggar.results.outlook import Prospects
-from beggar.strategies.base import Task
-from beggar.strategies.sieve import Sieve
+from beggar.searching.outlook import Prospects
+from beggar.searching.strategies.base import Task
+from beggar.searching.strategies.sieve import Sieve
 
 RATE = 1e10
 """Games a second, of the device to keep busy."""

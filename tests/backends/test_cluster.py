@@ -14,8 +14,8 @@ import pytest
 
 from beggar import BeggarError, __version__, enumerate_deals, search, simulate
 from beggar.arguments import never
-from beggar.backends.cluster import Cluster
-from beggar.results.store import Store
+from beggar.running.cluster import Cluster
+from beggar.store.file import Store
 from tests.released.record import untimed
 from tests.support import gpus
 from tests.support.clusters import WITHOUT_BEGGAR, cluster, eventually
@@ -249,13 +249,13 @@ def test_a_lost_scheduler_ends_in_one_line_and_a_store_that_resumes(how, command
 
 def test_a_silent_scheduler_counts_as_lost_and_the_last_work_is_saved(tmp_path, monkeypatch):
     path, deck, seen = tmp_path / "all.db", "J=2,Q=2,K=2,-=15", []
-    monkeypatch.setattr("beggar.results.saver.SAVE_EVERY", 1e9)
+    monkeypatch.setattr("beggar.store.saving.SAVE_EVERY", 1e9)
     with cluster(workers=1) as processes, processes.client() as client:
 
         def freeze(done):
             seen.append(done)
             processes.scheduler.send_signal(signal.SIGSTOP)
-            monkeypatch.setattr("beggar.backends.cluster.SILENCE", 0.5)
+            monkeypatch.setattr("beggar.running.cluster.SILENCE", 0.5)
 
         try:
             with pytest.raises(BeggarError, match="lost the connection"):

@@ -27,9 +27,9 @@ from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.burst import NEW_GAME
 from beggar.kernels.vector.two_players import TwoPlayers
-from beggar.strategies import random
-from beggar.strategies.backward import Backward
-from beggar.strategies.base import Task
+from beggar.searching.strategies import random
+from beggar.searching.strategies.backward import Backward
+from beggar.searching.strategies.base import Task
 from tests.support.games import CAMICIA_LOOP, CASELLA, RECORD
 from tests.support.gpus import compiled_burst, gpu_process, needs_cuda
 

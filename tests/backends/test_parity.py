@@ -5,7 +5,7 @@ from functools import cache, partial
 import pytest
 
 from beggar import enumerate_deals, search, simulate
-from beggar.results.ranking import Rankings
+from beggar.searching.finds import Finds
 from tests.released.record import untimed
 from tests.support import gpus
 from tests.support.clusters import cluster
@@ -86,11 +86,11 @@ def test_a_cluster(client, name):
 def test_leaving_short_games_on_the_workers_changes_nothing(monkeypatch):
     job = partial(longest, strategy="genetic", population=200, games=20_000, workers=1)
     offered = []
-    offer = Rankings.offer
-    monkeypatch.setattr(Rankings, "offer", lambda *given: offered.append(offer(*given)))
+    offer = Finds.offer
+    monkeypatch.setattr(Finds, "offer", lambda *given: offered.append(offer(*given)))
     results = []
     for seconds in (1e9, -1):  # how often the length to beat rises
-        monkeypatch.setattr("beggar.jobs.runner.REPORT_EVERY", seconds)
+        monkeypatch.setattr("beggar.running.runner.REPORT_EVERY", seconds)
         offered.clear()
         results.append((untimed(job().to_json()), len(offered)))
     (never, many), (always, few) = results

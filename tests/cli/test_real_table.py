@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import beggar as library
-from beggar import Deal
+from beggar import Deal, checking
 from beggar.formats.pack import FRENCH, drawn_from
 from beggar.game.goals import Goal
 from beggar.game.rules import STANDARD
 from beggar.game.standing import best_known
-from beggar.jobs.verify import checking
 from tests.support.games import CASELLA, RECORD, any_rules, deals
 
 A, B = RECORD.split("/")

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 from beggar import search
-from beggar.results.store import Store
+from beggar.store.file import Store
 from tests.support.games import RECORD
 
 pytestmark = [
@@ -25,7 +25,7 @@ SEARCH = ("search", "longest", "--strategy", "genetic", "--keep", 3, "--seed", 1
 QUICK_HEART = "import beggar.cli.progress as w; w.HEARTBEAT = 0.05"
 # From the fourth on, tasks last an hour and never ask whether they are still wanted.
 STUCK = """
-import time, beggar.strategies.genetic as g
+import time, beggar.searching.strategies.genetic as g
 work, late = g.Genetic.work, []
 def stuck(self, quest, state, task, games):
     if task >= 3:

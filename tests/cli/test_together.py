@@ -10,7 +10,7 @@ import pytest
 import beggar as library
 from beggar.game.goals import GOALS
 from beggar.game.rules import HOUSE_RULES, PRESETS, STANDARD
-from beggar.strategies.registry import STRATEGIES, load
+from beggar.searching.strategies import STRATEGIES, load
 from tests.released.record import untimed
 from tests.support.games import CASELLA, RECORD
 

@@ -10,14 +10,14 @@ from beggar import parse_deal
 from beggar.cli.options import GameName
 from beggar.errors import BeggarError
 from beggar.formats.claims import Claim
-from beggar.formats.deal_file import read_lines
 from beggar.formats.deal_json import MAX_JSON
-from beggar.formats.deal_list import read_list
+from beggar.formats.lists.files import read_lines
+from beggar.formats.lists.layouts import read_list
+from beggar.formats.lists.reading import COMMON, Reading, Row
 from beggar.formats.notation import DEALT, MAX_TEXT, deck_mismatch
-from beggar.formats.reading import COMMON, Reading, Row
 from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK
-from beggar.jobs.naming import named_game
+from beggar.naming import named_game
 
 A, B = "---AJ--Q---------QAKQJJ-QK", "-----A----KJ-K--------A---"
 RECORD = Deal((A, B))

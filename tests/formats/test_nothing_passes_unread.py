@@ -8,7 +8,7 @@ import pytest
 
 from beggar import parse_deal, play, shuffled, verify
 from beggar.formats import deal_json
-from beggar.formats.deal_file import read_lines
+from beggar.formats.lists.files import read_lines
 from beggar.game.rules import CAMICIA
 from tests.formats.test_notation import NOTATIONS, REAL
 

@@ -13,7 +13,7 @@ from beggar.game.goals import Goal, length_of
 from beggar.game.records import OWN, PUBLISHED, REGISTER
 from beggar.game.rules import CAMICIA, KINGPLAYER, STANDARD, Rules
 from beggar.game.standing import published_as, published_record, records_for, standing_of
-from beggar.strategies.backward import Backward
+from beggar.searching.strategies.backward import Backward
 from tests.support.games import CASELLA, LONG_SHORTEST, RECORD
 
 

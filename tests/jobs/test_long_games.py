@@ -24,11 +24,12 @@ from beggar.game import engine
 from beggar.game.deal import Deal
 from beggar.game.long_games import MAX_PLAYED
 from beggar.game.rules import STANDARD
-from beggar.jobs.store import read_stores
 from beggar.kernels.arrays import to_row
 from beggar.kernels.cycles import growth
 from beggar.kernels.rules import kernel_rules
-from beggar.results import replays, store_format
+from beggar.results.combined import read_stores
+from beggar.searching import finds
+from beggar.store import formats
 from tests.support.games import CASELLA, RECORD
 
 HUGE = "Q-Q-Q-J--A-A-K-J--Q-Q-K-Q-A-A-J-/-A-A-Q-A-Q-Q-Q-Q-K-A-K-Q-Q-K---J"
@@ -129,8 +130,8 @@ hunt = partial(search, "infinite", deck=Deal.of(LONG).deck, strategy=Offering(),
 def stuck(monkeypatch):
     """Long replays do not end until this is set."""
     released = threading.Event()
-    monkeypatch.setattr(replays, "play", lambda *given: released.wait(60) and engine.play(*given))
-    monkeypatch.setattr("beggar.jobs.runner.REPORT_EVERY", 0.01)
+    monkeypatch.setattr(finds, "play", lambda *given: released.wait(60) and engine.play(*given))
+    monkeypatch.setattr("beggar.running.runner.REPORT_EVERY", 0.01)
     yield released
     released.set()
 
@@ -172,7 +173,7 @@ def test_only_verify_replays_a_long_loop_that_a_store_holds(beggar, tmp_path, mo
 def test_a_long_loop_of_an_older_store_does_not_hold_up_resuming(stuck, tmp_path, monkeypatch):
     store = tmp_path / "hunt.db"
     with monkeypatch.context() as older:
-        older.setattr(store_format, "is_long", lambda _: False)
+        older.setattr(formats, "is_long", lambda _: False)
         stuck.set()
         first = hunt(games=1, store=store)
     assert read_stores(store).total().best == first.best

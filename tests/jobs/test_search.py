@@ -20,10 +20,10 @@ from beggar import (
 )
 from beggar.game.rules import CAMICIA, STANDARD, get_rules
 from beggar.game.standing import published_as
-from beggar.strategies.base import Task
-from beggar.strategies.cycles.problems import Problem, answers, problem_tasks
-from beggar.strategies.random import Random
-from beggar.strategies.registry import get_strategy
+from beggar.searching.strategies import get_strategy
+from beggar.searching.strategies.base import Task
+from beggar.searching.strategies.problems import Problem, answers, problem_tasks
+from beggar.searching.strategies.random import Random
 from tests.support.games import CASELLA, RECORD
 
 

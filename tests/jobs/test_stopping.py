@@ -11,10 +11,10 @@ import pytest
 
 from beggar import Candidate, Harvest, Strategy, play, search, shuffled
 from beggar.abandoning import Abandoned, check_abandoned
-from beggar.backends import threads
 from beggar.kernels.jit import kernel
-from beggar.results import replays
-from beggar.results import store as stores
+from beggar.running import threads
+from beggar.searching import finds
+from beggar.store import file as stores
 
 PATIENCE = 60
 
@@ -56,15 +56,15 @@ def hunt(**given):
 
 @pytest.fixture
 def endless(monkeypatch):
-    monkeypatch.setattr("beggar.jobs.runner.GRACE", 0.1)
-    monkeypatch.setattr("beggar.jobs.runner.REPORT_EVERY", -1)
+    monkeypatch.setattr("beggar.running.runner.GRACE", 0.1)
+    monkeypatch.setattr("beggar.running.runner.REPORT_EVERY", -1)
     return Endless()
 
 
 @pytest.mark.parametrize(
     ("owner", "slow", "calls", "games"),
     [(OneATask, "start", 0, 0), (OneATask, "work", 3, 3), (OneATask, "learn", 3, 3),
-     (replays, "_played", 3, 3)],
+     (finds, "_played", 3, 3)],
 )  # fmt: skip
 def test_a_stop_gives_a_result_that_repeats(monkeypatch, endless, owner, slow, calls, games):
     quick = iter([getattr(owner, slow)] * calls)
@@ -103,8 +103,8 @@ def test_the_last_of_some_slow_tasks_is_saved_before_the_next_ends(monkeypatch, 
         assert not never.begun.is_set() or time.monotonic() < give_up
         return store.exists() and stores.Store.for_reading(store).held[0].run.games == 3
 
-    monkeypatch.setattr("beggar.jobs.runner.playing_clock", lambda: clock[0])
-    monkeypatch.setattr("beggar.results.saver.SAVE_EVERY", 0)
+    monkeypatch.setattr("beggar.running.runner.playing_clock", lambda: clock[0])
+    monkeypatch.setattr("beggar.store.saving.SAVE_EVERY", 0)
     monkeypatch.setattr(OneATask, "work", slowly)
     give_up = time.monotonic() + PATIENCE / 2
     assert hunt(store=store, stop=is_saved).games == 3
@@ -132,7 +132,7 @@ def test_abandoned_work_leaves_the_compiler():
 
 
 def test_the_workers_fit_the_cores(monkeypatch):
-    monkeypatch.setattr("beggar.backends.threads.all_cores", lambda: 3)
+    monkeypatch.setattr("beggar.running.threads.all_cores", lambda: 3)
     assert [threads.get_workers(asked) for asked in (None, 2, 48)] == [3, 2, 3]
 
 
@@ -147,7 +147,7 @@ def test_the_workers_fit_the_cores(monkeypatch):
 def test_a_machine_without_semaphores_keeps_its_cores(lack):
     program = (
         f"import _multiprocessing as m; {lack}; "
-        "from beggar.backends.threads import all_cores; print(all_cores())"
+        "from beggar.running.threads import all_cores; print(all_cores())"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert int(done.stdout) >= threads.all_cores() and not done.stderr

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from beggar import checking
 from beggar.cli import verify_text
 from beggar.files import csv_text
 from beggar.game.backward import merging_deals
@@ -9,7 +10,7 @@ from beggar.game.deal import Deal
 from beggar.game.engine import play
 from beggar.game.rules import KINGPLAYER, get_rules
 from beggar.game.shuffle import shuffled
-from beggar.jobs.verify import checking, verification
+from beggar.jobs import verify as verification
 
 LONG = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"  # 8344 cards, 1164 tricks
 OLD = "-J------Q------AAA-----QQ-/K----JA-----------KQ-K-JJK"  # 7959 cards, 1122 tricks

@@ -17,8 +17,8 @@ from beggar.cli import distribution_text, progress, signals
 from beggar.errors import BeggarError
 from beggar.game.rules import STANDARD
 from beggar.results.distribution import RecordOdds
-from beggar.results.runs import Best, Milestone
 from beggar.results.tables import to_csv
+from beggar.runs import Best, Milestone
 from tests.support.games import CASELLA, RECORD
 
 SMALL = "J=1,Q=1,-=8"

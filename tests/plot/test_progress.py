@@ -5,7 +5,7 @@ import re
 from beggar import plot, search
 from beggar.plot.progress import store_figure
 from beggar.results.combined import CombinedRuns
-from beggar.results.store import Store
+from beggar.store.file import Store
 
 
 def title(figure):

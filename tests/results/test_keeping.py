@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from beggar import Candidate, Harvest, Strategy, UnsavedError, play, search, shuffled, simulate
-from beggar.jobs.store import merge_stores, read_stores
-from beggar.results.store import Store
+from beggar.results.combined import merge_stores, read_stores
+from beggar.store.file import Store
 from tests.support.games import RECORD
 
 HUNT = ("search", "longest", "--strategy", "random", "--games", 5000)
@@ -166,10 +166,10 @@ def failing(error):
     ("part", "error"),
     [
         ("sqlite3.connect", TypeError("takes 1 positional argument")),
-        ("beggar.results.store.read_rows", sqlite3.ProgrammingError("wrong bindings")),
-        ("beggar.results.store_format._read_quest", KeyError("goal")),
-        ("beggar.results.store_format.unpack", ValueError("no array")),
-        ("beggar.results.store.replay", RuntimeError("the engine gives 7")),
+        ("beggar.store.file.read_rows", sqlite3.ProgrammingError("wrong bindings")),
+        ("beggar.store.formats._read_quest", KeyError("goal")),
+        ("beggar.store.formats.unpack", ValueError("no array")),
+        ("beggar.store.file.replay", RuntimeError("the engine gives 7")),
     ],
 )
 def test_a_fault_of_ours_is_not_called_damage(beggar, tmp_path, monkeypatch, part, error):
@@ -185,16 +185,16 @@ def test_a_fault_of_ours_is_not_called_damage(beggar, tmp_path, monkeypatch, par
     ("part", "error", "cause"),
     [
         ("os.fsync", OSError(errno.ENOSPC, "No space left"), "No space left"),
-        ("beggar.results.store.write_rows", PermissionError("denied"), "denied"),
-        ("beggar.results.store.write_rows", TypeError("ours"), "a fault in beggar"),
+        ("beggar.store.file.write_rows", PermissionError("denied"), "denied"),
+        ("beggar.store.file.write_rows", TypeError("ours"), "a fault in beggar"),
         ("pathlib.Path.replace", PermissionError(), "has it open"),
     ],
 )
 def test_a_failed_save_ends_the_run_with_its_result(tmp_path, monkeypatch, part, error, cause):
     """The search has no budget, so nothing else can end it."""
     store, last_save = tmp_path / "hunt.db", []
-    monkeypatch.setattr("beggar.results.saver.SAVE_EVERY", 0)
-    monkeypatch.setattr("beggar.results.saver.MOST_SECONDS_BUSY", 0.1)
+    monkeypatch.setattr("beggar.store.saving.SAVE_EVERY", 0)
+    monkeypatch.setattr("beggar.store.saving.MOST_SECONDS_BUSY", 0.1)
 
     def spoil(_):
         monkeypatch.setattr(part, failing(error))
@@ -209,7 +209,7 @@ def test_a_failed_save_ends_the_run_with_its_result(tmp_path, monkeypatch, part,
 
 @pytest.mark.parametrize("command", [HUNT, ("simulate",), ("enumerate", "--deck", "J=1,-=5")])
 def test_each_command_prints_its_result_and_then_the_cause(beggar, tmp_path, monkeypatch, command):
-    monkeypatch.setattr("beggar.results.store.write_rows", failing(OSError("No space left")))
+    monkeypatch.setattr("beggar.store.file.write_rows", failing(OSError("No space left")))
     run = beggar(*command, "--store", tmp_path / "hunt.db", "--json")
     assert run.code == 2 and "games" in run.json
     assert "No space left" in run.err.splitlines()[-1]

@@ -8,7 +8,7 @@ import pytest
 
 from beggar import search
 from beggar.cli import render, search_text
-from beggar.results.outlook import DAY, Prospects
+from beggar.searching.outlook import DAY, Prospects
 
 DECK = "J=3,Q=3,K=3,A=3,-=24"
 

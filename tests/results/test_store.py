@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 from beggar import BeggarError, Rules, __version__, search
-from beggar.results.store import FORMAT, Store
+from beggar.store.file import FORMAT, Store
 from tests.released.record import untimed
 from tests.support.clusters import eventually
 
@@ -37,8 +37,8 @@ def store(beggar, tmp_path):
 def start(*arguments, **options):
     """The command in a process of its own, saving after every task."""
     program = (
-        "from beggar.jobs import runner; from beggar.results import saver; "
-        "saver.SAVE_EVERY = runner.REPORT_EVERY = 0; "
+        "from beggar.running import runner; from beggar.store import saving; "
+        "saving.SAVE_EVERY = runner.REPORT_EVERY = 0; "
         "from beggar.cli import main; main()"
     )
     line = [sys.executable, "-c", program, *map(str, arguments)]
@@ -165,7 +165,7 @@ def test_another_search_is_refused(beggar, store, change):
 
 
 def test_a_store_does_not_grow_with_the_search(tmp_path, monkeypatch):
-    monkeypatch.setattr("beggar.jobs.search.rounds.MAX_HISTORY", 50)
+    monkeypatch.setattr("beggar.searching.loop.MAX_HISTORY", 50)
     path, sizes = tmp_path / "hunt.db", []
     for games in (2000, 20_000):
         search(
@@ -253,7 +253,7 @@ def test_the_first_format_is_read_as_it_is_and_migrated_by_a_save(beggar, tmp_pa
 def test_a_kill_cannot_spoil_a_migration(tmp_path):
     path = Path(shutil.copy(FORMAT_1, tmp_path))
     program = (
-        "import os, sys; from beggar.jobs.store import merge_stores; "
+        "import os, sys; from beggar.results.combined import merge_stores; "
         "os.fsync = lambda _: os.kill(os.getpid(), 9); merge_stores(sys.argv[1])"
     )
     assert subprocess.run([sys.executable, "-c", program, path]).returncode != 0

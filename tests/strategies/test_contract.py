@@ -11,9 +11,9 @@ from beggar import BeggarError, Candidate, Harvest, Strategy, play, search, shuf
 from beggar.game.backward import identity
 from beggar.game.goals import length_of
 from beggar.game.rules import get_rules
-from beggar.results.runs import sort_key
-from beggar.results.store import Store
-from beggar.strategies.registry import OPTIONS, STRATEGIES, load
+from beggar.runs import sort_key
+from beggar.searching.strategies import OPTIONS, STRATEGIES, load
+from beggar.store.file import Store
 
 
 @dataclass(frozen=True)
@@ -127,9 +127,9 @@ class TestNothingIsLost:
     def test_no_finished_task_is_played_again(self, name, goal, table, tmp_path, monkeypatch):
         """A copy of the store, taken within a round while it is in use, is what a kill leaves."""
         store, left, kind = tmp_path / "hunt.db", tmp_path / "left.db", KINDS[name]
-        monkeypatch.setattr("beggar.jobs.runner.REPORT_EVERY", -1)
-        monkeypatch.setattr("beggar.results.saver.SAVE_EVERY", -1)
-        monkeypatch.setattr("beggar.results.saver._WORK_PER_SAVE", 0)
+        monkeypatch.setattr("beggar.running.runner.REPORT_EVERY", -1)
+        monkeypatch.setattr("beggar.store.saving.SAVE_EVERY", -1)
+        monkeypatch.setattr("beggar.store.saving._WORK_PER_SAVE", 0)
         run(name, goal, table, store=store, stop=left.exists,
             progress=lambda _: left.exists() or shutil.copy(store, left))  # fmt: skip
         handed_out, work_through = [], kind.work_through

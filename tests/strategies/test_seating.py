@@ -7,7 +7,7 @@ from beggar.game.engine import Position, tricks_from
 from beggar.game.goals import Goal
 from beggar.game.rules import get_rules
 from beggar.game.standing import published_as
-from beggar.strategies.seating.table import deals_of, seat, tree_behind
+from beggar.searching.strategies.seating import deals_of, seat, tree_behind
 from tests.support.games import RECORD
 
 COLLINS = "A-QK------Q----KA-----J---/-JAK----A--Q----J---QJ--K-"

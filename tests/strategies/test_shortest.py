@@ -11,9 +11,9 @@ import pytest
 from beggar import BeggarError, Deck, Harvest, Quest, Rules, enumerate_deals, search, shortest_bound
 from beggar.game import bounds
 from beggar.game.rules import KINGPLAYER, STANDARD
-from beggar.results.store import Store
-from beggar.strategies.shortest.anneal import Anneal
-from beggar.strategies.shortest.prove import EXACT_TASKS, Prove
+from beggar.searching.strategies.anneal import Anneal
+from beggar.searching.strategies.prove import EXACT_TASKS, Prove
+from beggar.store.file import Store
 
 shortest = partial(search, "shortest", seed=1, keep=3)
 prove = partial(shortest, prove=True)

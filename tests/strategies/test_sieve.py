@@ -7,9 +7,9 @@ import pytest
 
 from beggar import BeggarError, Quest, search
 from beggar.game.rules import STANDARD, get_rules
-from beggar.strategies.base import Task
-from beggar.strategies.seating.seat import Seat
-from beggar.strategies.sieve import Sieve, rarity_after
+from beggar.searching.strategies.base import Task
+from beggar.searching.strategies.seat import Seat
+from beggar.searching.strategies.sieve import Sieve, rarity_after
 
 hunt = partial(search, "longest", seed=1, keep=5)
 

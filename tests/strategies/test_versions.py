@@ -5,8 +5,8 @@ from functools import partial
 import pytest
 
 from beggar import BeggarError, search
-from beggar.results.store import Store
-from beggar.strategies.genetic import Genetic
+from beggar.searching.strategies.genetic import Genetic
+from beggar.store.file import Store
 
 longest = partial(search, "longest", seed=1, keep=3, strategy="genetic", population=50)
 

@@ -1,10 +1,10 @@
-"""A back end has a pool that runs tasks, and a processor that plays their games."""
+"""What a back end must do: play games, and sum them up or select among them."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -21,30 +21,6 @@ if TYPE_CHECKING:
     from beggar.kernels.sieve.layout import Layout
     from beggar.kernels.sieve.words import Sifting
     from beggar.kernels.tally import Counting, Tally
-
-Result = TypeVar("Result")
-Merge = Callable[[Result, Result], None]
-
-
-class Pool(Protocol):
-    """A pool runs tasks, on threads or on a Dask cluster."""
-
-    @property
-    def workers(self) -> int:
-        """Say how many threads are at work."""
-
-    def map(
-        self,
-        work: Callable[..., Result],
-        tasks: Iterable[tuple[Any, ...]],
-        merge: Merge[Result] | None = None,
-    ) -> Generator[Result, None, None]:
-        """Give `work(*task)` for each task, in order, with a bounded number under way.
-
-        The tasks may never end. Closing the generator drops those not yet given, and a pool that
-        is told to stop may end early. Bind what the tasks share into `work`, which travels once.
-        With `merge`, which adds a later result to an earlier one, neighbours may come as one.
-        """
 
 
 class Selection(NamedTuple):

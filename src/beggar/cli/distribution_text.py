@@ -4,8 +4,7 @@ import sys
 
 from beggar.cli import render
 from beggar.formats.wording import card_name, counted, one_in
-from beggar.results.distribution import Distribution
-from beggar.results.graph_data import bin_width, binned
+from beggar.results.distribution import Distribution, bin_width, binned
 from beggar.results.odds import ALL
 
 _BINS, _BAR = 12, 48

@@ -8,8 +8,8 @@ from beggar.game.backward import identity
 from beggar.game.engine import Game
 from beggar.game.goals import length_of
 from beggar.game.standing import published_as, standing_of
-from beggar.results.outlook import Outlook
-from beggar.results.search_result import SearchResult
+from beggar.searching.outlook import Outlook
+from beggar.searching.result import SearchResult
 
 _SHOWN = 10
 

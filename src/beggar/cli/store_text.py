@@ -13,8 +13,8 @@ from beggar.formats.wording import counted, with_release
 from beggar.game.engine import Game
 from beggar.game.standing import standing_of
 from beggar.results.combined import CombinedRuns
-from beggar.results.runs import Find, Run, undecided_json
-from beggar.results.search_result import SearchResult, find_json
+from beggar.runs import Find, Run, undecided_json
+from beggar.searching.result import SearchResult, find_json
 
 _RUNS, _FINDS, _BESTS = 3, 5, 4
 """These many rows of each table fit on one screen together."""

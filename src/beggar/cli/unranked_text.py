@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from beggar.cli import render
-from beggar.results.runs import Find, Run
+from beggar.runs import Find, Run
 
 _SHOWN = 3
 

@@ -1,5 +1,6 @@
 """A verified list as text."""
 
+from beggar.checking import LONG_GAME, Checked, faults, holds_under, truth, uva_answer
 from beggar.cli import render
 from beggar.errors import quoted
 from beggar.formats.notation import deck_mismatch, unevenness
@@ -9,9 +10,7 @@ from beggar.game.engine import Game
 from beggar.game.long_games import MAX_PLAYED
 from beggar.game.rules import STANDARD
 from beggar.game.standing import standing_of
-from beggar.jobs.verify.checking import LONG_GAME, Checked, uva_answer
-from beggar.jobs.verify.habits import faults, holds_under, truth
-from beggar.jobs.verify.verification import SHOWN, Cycle, Verification
+from beggar.jobs.verify import SHOWN, Cycle, Verification
 
 _LINES_NAMED = 10
 

@@ -202,7 +202,7 @@ class Game:
 
     def to_json(self, seed: int | None = None) -> dict[str, Any]:
         """Give the result as `beggar play --json` prints it."""
-        from beggar.game.game_json import whole_json  # the register, which it reads, plays games
+        from beggar.formats.game_json import whole_json
 
         return whole_json(self, seed)
 

@@ -1,9 +1,10 @@
-"""How far a game is played, and what a user hears while that takes long.
+"""Long games: how fast they get rarer, how far one is played, and what a user hears meanwhile.
 
 Decks that are rich in penalty cards have cycles of millions of cards, and perhaps far more.
 """
 
 import logging
+import math
 
 from beggar.abandoning import check_abandoned
 from beggar.errors import quoted
@@ -20,6 +21,11 @@ QUICK_LIMIT = 2 * LONG_LOOP
 """This limit decides any shorter loop, since the engine needs at most two laps."""
 
 _FIRST_WORD, _BETWEEN_WORDS = 1_000_000, 4_000_000
+
+
+def fit_decay(games: int, excess: int) -> float | None:
+    """Give the likeliest decay, given how far in all some games ran past a starting length."""
+    return 1 / math.log1p(games / excess) if excess > 0 else None
 
 
 class Progress:

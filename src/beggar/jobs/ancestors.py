@@ -12,7 +12,7 @@ from beggar.game.deal import Deal
 from beggar.game.engine import Game, Position
 from beggar.game.long_games import QUICK_LIMIT
 from beggar.game.rules import Deck, Rules
-from beggar.jobs.naming import GameName, named_game
+from beggar.naming import GameName, named_game
 from beggar.results.ancestors import Ancestors
 
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from beggar.abandoning import Abandoned, abandoned_when
 from beggar.arguments import MAX_GAMES, Stop, check_callbacks, get_count, never, real_number
-from beggar.backends.threads import Background, Threads, get_workers
 from beggar.errors import BeggarError, quoted
 from beggar.formats.players import agreed_names, get_leader, get_names, names_for
 from beggar.formats.seen_hands import read_seen_hands
@@ -27,6 +26,7 @@ from beggar.kernels.dealing.unseen import blanks_of, dice_for, filled
 from beggar.kernels.outcomes import LOOP, Outcomes
 from beggar.kernels.scooping import play_scooped
 from beggar.results.forecast import Forecast
+from beggar.running.threads import Background, Threads, get_workers
 
 DEFAULT_PACE = 2.0
 MIN_PACE, MAX_PACE = 0.01, 3600

@@ -8,7 +8,7 @@ from beggar.game import backward, engine, shuffle, told_apart
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length
 from beggar.game.rules import FULL_DECK, MAX_PLAYERS, STANDARD, Deck, Rules, get_deck, get_rules
-from beggar.jobs.naming import GameName, leader_of, named_table
+from beggar.naming import GameName, leader_of, named_table
 
 
 def _get_players(players: object) -> int | None:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from beggar.arguments import get_count, whole_number
 from beggar.errors import BeggarError
 from beggar.game.deal import Deal
 from beggar.game.engine import check_ranks
-from beggar.game.long_games import MAX_PLAYED
 from beggar.game.rules import (
     FULL_DECK,
     MAX_CARDS,
@@ -29,7 +27,7 @@ from beggar.jobs.play import parse_deal
 from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, to_row
 from beggar.kernels.dealing.streams import Shuffled
-from beggar.kernels.outcomes import LOOP, UNSETTLED, Outcomes, fill_in, new_outcomes
+from beggar.kernels.outcomes import Outcomes, fill_in, new_outcomes
 
 _MOST_SHUFFLED_CARDS = 2**32
 """Each card takes a byte."""
@@ -79,8 +77,10 @@ def play_many(
     rows = _checked_rows(given, rules)
     blank = Deck.of(ORDINARY * rows.shape[1])
     if hand_sizes is None:
-        return _play_rows(rows, blank.hand_sizes(2 if players is None else players), rules)
-    return _play_rows(rows, _checked_sizes(hand_sizes, blank), rules)
+        return batch.play_mixed_rows(
+            rows, blank.hand_sizes(2 if players is None else players), rules
+        )
+    return batch.play_mixed_rows(rows, _checked_sizes(hand_sizes, blank), rules)
 
 
 def _listed(deals: Any) -> Any:
@@ -116,30 +116,12 @@ def _play_deals(deals: list[Deal], rules: Rules) -> Outcomes:
     outcomes = new_outcomes(len(deals))
     for sizes, indices in alike.items():
         rows = to_row("".join(deals[index].cards for index in indices)).reshape(len(indices), -1)
-        played = _play_rows(rows, tuple(filter(None, sizes)), rules)
+        played = batch.play_mixed_rows(rows, tuple(filter(None, sizes)), rules)
         # The kernels count only the players who are still in.
         won = played.winner > 0
         played.winner[won] = np.flatnonzero(sizes)[played.winner[won] - 1] + 1
         fill_in(outcomes, np.array(indices), played)
     return outcomes
-
-
-def _play_rows(rows: Cards, sizes: tuple[int, ...], rules: Rules) -> Outcomes:
-    outcomes = new_outcomes(len(rows))
-    stride = batch.chunk_size(replace(rules, deck=Deck.of(ORDINARY * sum(sizes))), len(sizes))
-    for first in range(0, len(rows), stride):
-        chunk = np.array(rows[first : first + stride], np.uint8, order="C")
-        played = batch.play_rows(chunk, sizes, replace(rules, deck=_covering_deck(chunk)))
-        fill_in(outcomes, slice(first, first + stride), played)
-    outcomes.winner[(outcomes.winner == LOOP) & (outcomes.cards >= MAX_PLAYED)] = UNSETTLED
-    return outcomes
-
-
-def _covering_deck(rows: Cards) -> Deck:
-    """Make a deck with as many ordinary and penalty cards as any row has, to pick a kernel."""
-    penalties = (rows != 0).sum(axis=1, dtype=np.int16)
-    cards = RANKS[rows.max()] * int(penalties.max()) + "-" * (rows.shape[1] - int(penalties.min()))
-    return Deck.of(cards[:MAX_CARDS])
 
 
 def _checked_sizes(given: object, deck: Deck) -> tuple[int, ...]:

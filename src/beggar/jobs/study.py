@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from beggar import plot
 from beggar.arguments import MAX_GAMES, Stop, get_count, never
-from beggar.backends.threads import get_workers
 from beggar.files import check_output, make_folder, write_file
 from beggar.formats.deal_json import kingplayer_json
 from beggar.formats.table import Table
@@ -18,15 +17,16 @@ from beggar.game.engine import Game, play
 from beggar.game.records import found_by
 from beggar.game.rules import KINGPLAYER, MAX_PLAYERS
 from beggar.game.shuffle import get_seed, shuffled
-from beggar.jobs.measure.sweep import sweep
-from beggar.jobs.search import search
+from beggar.jobs.measure import sweep
 from beggar.page.index import INDEX, Link
 from beggar.page.replay import replay_page
 from beggar.page.study import GAMES, GRAPHS, TITLE, study_page
 from beggar.results.distribution import Distribution
-from beggar.results.search_result import SearchResult
 from beggar.results.tables import range_row, to_csv
-from beggar.strategies.genetic import KINGPLAYER_SETTINGS
+from beggar.running.threads import get_workers
+from beggar.searching.result import SearchResult
+from beggar.searching.search import search
+from beggar.searching.strategies.genetic import KINGPLAYER_SETTINGS
 
 if TYPE_CHECKING:  # or Matplotlib would load before `plot` can guard against a bad MPLBACKEND
     from matplotlib.figure import Figure

@@ -1,15 +1,17 @@
 """Playing many deals, each on the fastest kernel that takes it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from beggar.game.rules import Rules
+from beggar.game.long_games import MAX_PLAYED
+from beggar.game.rules import MAX_CARDS, ORDINARY, RANKS, Deck, Rules
 from beggar.kernels import general
 from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, Packed
 from beggar.kernels.choice import Kernel, fastest_kernel, hands_over
-from beggar.kernels.outcomes import UNSETTLED, Outcomes, fill_in, new_outcomes
+from beggar.kernels.outcomes import LOOP, UNSETTLED, Outcomes, fill_in, new_outcomes
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.vector import cpu, packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
@@ -95,3 +97,22 @@ def play_rows(rows: Cards, sizes: Sequence[int], rules: Rules) -> Outcomes:
     else:
         return play_exactly(rows, sizes, rules)
     return settle(outcomes, rows.__getitem__, sizes, rules)
+
+
+def play_mixed_rows(rows: Cards, sizes: tuple[int, ...], rules: Rules) -> Outcomes:
+    """Play any number of rows, whose cards may differ. An undecided game is `UNSETTLED`."""
+    outcomes = new_outcomes(len(rows))
+    stride = chunk_size(replace(rules, deck=Deck.of(ORDINARY * sum(sizes))), len(sizes))
+    for first in range(0, len(rows), stride):
+        chunk = np.array(rows[first : first + stride], np.uint8, order="C")
+        played = play_rows(chunk, sizes, replace(rules, deck=_covering_deck(chunk)))
+        fill_in(outcomes, slice(first, first + stride), played)
+    outcomes.winner[(outcomes.winner == LOOP) & (outcomes.cards >= MAX_PLAYED)] = UNSETTLED
+    return outcomes
+
+
+def _covering_deck(rows: Cards) -> Deck:
+    """Make a deck with as many ordinary and penalty cards as any row has, to pick a kernel."""
+    penalties = (rows != 0).sum(axis=1, dtype=np.int16)
+    cards = RANKS[rows.max()] * int(penalties.max()) + "-" * (rows.shape[1] - int(penalties.min()))
+    return Deck.of(cards[:MAX_CARDS])

@@ -16,7 +16,7 @@ from beggar.results.combined import CombinedRuns
 from beggar.results.distribution import Distribution
 from beggar.results.forecast import Forecast
 from beggar.results.register import Register
-from beggar.results.search_result import SearchResult
+from beggar.searching.result import SearchResult
 
 Drawable = (
     Game | Distribution | list[Distribution] | SearchResult | CombinedRuns | Register | Forecast

@@ -18,8 +18,7 @@ from beggar.plot.captions import (
     shared_and_own,
 )
 from beggar.plot.colours import ink, series_colours, series_styles
-from beggar.results.distribution import Distribution
-from beggar.results.graph_data import at_least, bin_width, binned
+from beggar.results.distribution import Distribution, at_least, bin_width, binned
 
 _BANDS = "; bands are 95% intervals"
 

@@ -19,9 +19,8 @@ from beggar.plot.canvas import (
 )
 from beggar.plot.colours import GREY, ink, series_colours
 from beggar.results.combined import CombinedRuns
-from beggar.results.graph_data import milestones
-from beggar.results.runs import Milestone
-from beggar.results.search_result import SearchResult
+from beggar.runs import Milestone
+from beggar.searching.result import SearchResult, milestones
 
 _TIME_UNITS = {"Days": 86_400, "Hours": 3600, "Minutes": 60}
 _NAMED_RUNS = 5

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from beggar.formats.game_json import outcome_json
 from beggar.game.engine import Game
-from beggar.game.game_json import outcome_json
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The runs of a store, seen as one ranking."""
 
-from collections.abc import Iterable
+import os
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import groupby, islice
@@ -11,8 +11,9 @@ from beggar.game.backward import identity
 from beggar.game.deal import Deal
 from beggar.game.goals import length_of
 from beggar.quest import Quest
-from beggar.results.runs import KINDS, Find, Run, improving, undecided_json
-from beggar.results.search_result import SearchResult, find_json
+from beggar.runs import KINDS, Find, Run, improving, undecided_json
+from beggar.searching.result import SearchResult, find_json
+from beggar.store import merging
 
 RECENT = timedelta(hours=1)
 """A run that was saved this near to the latest save is taken to be going still."""
@@ -26,11 +27,9 @@ class CombinedRuns:
     Games that merge count once, whichever runs found them. So do games that two runs both played.
     """
 
-    def __init__(
-        self, runs: list[Run], most: int | None = None, files: Iterable[Path] = ()
-    ) -> None:
-        self.runs = runs
-        self.files = {run.quest: file for run, file in zip(runs, files, strict=False)}
+    def __init__(self, held: list[tuple[Run, Path]], most: int | None = None) -> None:
+        self.runs = runs = [run for run, _ in held]
+        self.files = {run.quest: file for run, file in held}
         self._numbers = {run.quest: number for number, run in enumerate(runs, 1)}
         self._furthest: dict[Quest, Run] = {}
         for run in sorted(runs, key=lambda run: -run.games):
@@ -144,6 +143,15 @@ class CombinedRuns:
             "cycles": cycles,
             "undecided": [undecided_json(run, find) for run, find in self.undecided],
         }
+
+
+def read_stores(*files: str | os.PathLike[str], most: int | None = None) -> CombinedRuns:
+    """Give what a merge would. Replaying takes time, so ask only for the `most` finds you need."""
+    return CombinedRuns(merging.read_as_one(files, most), most)
+
+
+def merge_stores(target: str | os.PathLike[str], *sources: str | os.PathLike[str]) -> CombinedRuns:
+    return CombinedRuns(merging.merge(target, sources))
 
 
 def _games_of(quest: Quest) -> Quest:

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from beggar.arguments import real_number
 from beggar.errors import BeggarError
+from beggar.formats.game_json import length_json, outcome_json
 from beggar.formats.wording import counted, one_in
 from beggar.game.deal import Deal
 from beggar.game.engine import Game
-from beggar.game.game_json import length_json, outcome_json
 from beggar.game.goals import Goal
+from beggar.game.long_games import fit_decay
 from beggar.game.rules import Rules
 from beggar.game.standing import published_record
 from beggar.results.odds import Odds, odds_json
@@ -54,11 +55,6 @@ class RecordOdds(NamedTuple):
     def __str__(self) -> str:
         # One figure is all that a fit so far beyond the data is good for.
         return one_in(self.chance)
-
-
-def fit_decay(games: int, excess: int) -> float | None:
-    """Give the likeliest decay, given how far in all some games ran past a starting length."""
-    return 1 / math.log1p(games / excess) if excess > 0 else None
 
 
 @dataclass(frozen=True, repr=False)
@@ -265,3 +261,27 @@ def _cycle_json(cycle: Deal, games: list[Game]) -> dict[str, Any]:
         "deals": len(games),
         "distinct_deals": len(set(games)),
     }
+
+
+def at_least(result: Distribution) -> dict[int, Share]:
+    """Give, for each length that came up, the share of all games that ended there or later."""
+    before = accumulate(result.histogram.values(), initial=0)
+    return {
+        length: result.share(result.finished - shorter)
+        for length, shorter in zip(result.histogram, before, strict=False)
+    }
+
+
+def bin_width(span: int, most: int) -> int:
+    """Give the least round width that covers a span in at most so many bins."""
+    widths = (step * 10**power for power in range(19) for step in (1, 2, 5))
+    return int(next(width for width in widths if width * most >= span))
+
+
+def binned(result: Distribution, width: int) -> dict[int, int]:
+    """Count games by the first length of each bin, empty bins included."""
+    first, last = (pick(result.histogram) // width * width for pick in (min, max))
+    bins = dict.fromkeys(range(first, last + 1, width), 0)
+    for length, games in result.histogram.items():
+        bins[length // width * width] += games
+    return bins

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from beggar.formats.game_json import outcome_json
 from beggar.game.engine import Game
-from beggar.game.game_json import outcome_json
 from beggar.game.goals import Goal, length_of
 from beggar.game.standing import best_known, standing_of
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from beggar.formats.game_json import outcome_json
 from beggar.game.bounds import PROOFS, best_bound
-from beggar.game.game_json import outcome_json
 from beggar.game.goals import GOALS, Goal, length_of
 from beggar.game.records import Record
 from beggar.game.rules import Rules

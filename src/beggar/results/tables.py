@@ -10,13 +10,12 @@ from beggar.files import csv_text
 from beggar.formats.transcript import hand_sizes
 from beggar.game.engine import Game
 from beggar.kernels.outcomes import Outcomes
-from beggar.results.distribution import Distribution
-from beggar.results.graph_data import at_least, milestones
+from beggar.results.distribution import Distribution, at_least
 from beggar.results.odds import ALL, Holding, Odds
 from beggar.results.register import Register, TableRecords
-from beggar.results.runs import Milestone
-from beggar.results.search_result import SearchResult
 from beggar.results.shares import Share
+from beggar.runs import Milestone
+from beggar.searching.result import SearchResult, milestones
 
 if TYPE_CHECKING:
     from pandas import DataFrame

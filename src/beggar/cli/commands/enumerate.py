@@ -83,8 +83,7 @@ def command(
         progress.bar(deals) as bar,
     ):
         from beggar.cli import comparison_text, distribution_text
-        from beggar.jobs.measure.enumerate import enumerate_deals
-        from beggar.jobs.measure.sweep import enumerate_each
+        from beggar.jobs.measure import enumerate_deals, enumerate_each
 
         def report(done: int) -> None:
             estimate(done)

@@ -18,8 +18,8 @@ from beggar.formats.transcript import MAX_CARDS_TOLD, check_tellable
 from beggar.game.engine import Game
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
 from beggar.game.shuffle import get_seed
-from beggar.jobs.naming import Named, leader_of, named_table
 from beggar.jobs.play import play, shuffled
+from beggar.naming import Named, leader_of, named_table
 
 
 @click.command("play", cls=Command)

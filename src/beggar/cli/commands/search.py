@@ -11,7 +11,7 @@ from beggar.cli.parsing import Command
 from beggar.cli.unsaved import even_if_unsaved
 from beggar.game.goals import GOALS
 from beggar.quest import DEFAULT_KEEP, flag_name
-from beggar.strategies.registry import OPTIONS, STRATEGIES
+from beggar.searching.strategies import OPTIONS, STRATEGIES
 
 
 def _strategy_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -75,7 +75,7 @@ def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: A
         progress.live_view("Starting: no task has finished yet") as show,
     ):
         from beggar.cli import search_text
-        from beggar.jobs.search import search
+        from beggar.searching.search import search
 
         result = even_if_unsaved(
             search, **arguments, progress=search_text.watcher(show, place), stop=stop

@@ -65,8 +65,7 @@ def command(
         raise BeggarError("--independent is for a range, a list or --compare: leave it out")
     with hardware.arguments(asked) as arguments, signals.ctrl_c() as stop:
         from beggar.cli import comparison_text, distribution_text
-        from beggar.jobs.measure.simulate import get_budget, simulate
-        from beggar.jobs.measure.sweep import sweep
+        from beggar.jobs.measure import get_budget, simulate, sweep
 
         games = get_budget(asked["games"], asked["seconds"])
         with progress.bar(None if asked["seconds"] else games * len(tables)) as bar:

@@ -44,8 +44,8 @@ def list_(files: tuple[Path, ...], whole: bool, plots: tuple[Path, ...], as_json
       beggar store list hunt.db --plot progress.png
     """
     from beggar.cli import store_text
-    from beggar.jobs.store import read_stores
-    from beggar.results.outlook import MOST_FINDS
+    from beggar.results.combined import read_stores
+    from beggar.searching.outlook import MOST_FINDS
 
     graphs.check_apart(*plots)
     held = read_stores(*_expanded(files), most=None if whole or as_json else MOST_FINDS)
@@ -93,7 +93,7 @@ def export(
     if as_json and not output and form not in (None, "json"):
         raise BeggarError(f"--json and --format {form} both want stdout: add --output FILE")
     from beggar.cli.store_text import exported
-    from beggar.jobs.store import read_stores
+    from beggar.results.combined import read_stores
 
     held = read_stores(file, most=best or (1 if form == "letter" else None))
     text = exported(held, form)
@@ -119,7 +119,7 @@ def merge(target: Path, sources: tuple[Path, ...], as_json: bool) -> None:
       beggar store merge all.db laptop.db desktop.db
     """
     from beggar.cli import store_text
-    from beggar.jobs.store import merge_stores
+    from beggar.results.combined import merge_stores
 
     held = merge_stores(target, *_expanded(sources))
     render.show(held, store_text.summary, as_json)

@@ -6,18 +6,18 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from beggar.checking import check_rows
 from beggar.errors import BeggarError, quoted
 from beggar.files import is_database
-from beggar.formats.deal_file import read_lines
-from beggar.formats.deal_list import read_list
+from beggar.formats.lists.files import read_lines
+from beggar.formats.lists.layouts import read_list
+from beggar.formats.lists.reading import Reading, Row, Skipped
 from beggar.formats.notation import DEALT
-from beggar.formats.reading import Reading, Row, Skipped
 from beggar.formats.wording import counted
 from beggar.game.engine import Game
 from beggar.game.records import REGISTER, Record, found_by
 from beggar.game.rules import STANDARD, Rules, get_rules
 from beggar.jobs.play import play
-from beggar.jobs.verify.checking import check_rows
 from beggar.results.gallery import Credited
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def _by_deal() -> dict[tuple[str, Rules], Record]:
 
 
 def _in_store(path: Path, best: int | None) -> Iterator[Credited]:
-    from beggar.jobs.store import read_stores  # loads NumPy
+    from beggar.results.combined import read_stores  # loads NumPy
 
     held = read_stores(path, most=min(best or MAX_GAMES + 1, MAX_GAMES + 1))
     for run, find in (*held.finds, *held.undecided[:best]):

@@ -1,0 +1,1 @@
+"""Reading a list of deals, with what it claims of each. `layouts.py` has the way in."""

@@ -1,0 +1,239 @@
+"""A list as free text: a deal on one line or over several, with the counts beside it."""
+
+import re
+from functools import lru_cache
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+from beggar.errors import BeggarError
+from beggar.formats.cards import SIGN
+from beggar.formats.claims import CHECKED, COUNTS, HAND, Claim, claim_of, field_of
+from beggar.formats.deal_scan import RULER, Cut, count_cards, find_deal
+from beggar.formats.lists.beside import COMMAND, YEAR, read_words
+from beggar.formats.lists.reading import COMMON, REMEMBERED, Reading, Row, Skipped
+from beggar.formats.notation import COUNTS_FIRST, UVA_DECK, UVA_LINE, cards_in, tidy
+from beggar.formats.players import SEAT_LABEL, hand_labels
+from beggar.game.rules import MAX_PLAYERS
+
+_COMMON_LINE = re.compile(
+    rf"((?:[0-9]{{1,15}}+\.?[,;:\t ]++)*+)({COMMON.pattern})"
+    rf"((?:[,;:=\t ]++[0-9a-z]{{1,15}}+)*+[,;\t ]*)"
+)
+"""This matches nearly every line of a long list. The general way reads it the same, but slowly."""
+_ROW_NUMBER = re.compile(r"\W*?(?:#[0-9]+|[0-9]+[.)](?![0-9]))|\W*(?P<alone>[0-9]+)\W*$")
+_NO_GAME_IS_LONGER = 10**6
+_MAY_BE_A_COUNT = re.compile(r"\b[1-9][0-9]{0,6}\b(?![:=]| ?[♠-♧]| of)")
+_A_NAME = r"\W*[A-Z][a-z]|[A-Z]+[,;\t]$|[,;\t][A-Z]+$"  # such as Jack, or initials in a cell
+_MORE_CARDS = re.compile(
+    rf"(?!{_A_NAME})(?=.*(?:[^\W\d]|[/♠-♧]|\(\)|\[]))"
+    r"(?i:1?[0-9][SHDC♠-♧]|[SHDC][2-9]|[\WJQKAXCTSHD])*+"
+)
+"""Beside a whole deck, these are more cards or hands. A number or a bullet is not."""
+_FEW = 7
+"""In a list, no more cards than this on a line of their own are more likely a word."""
+_TITLE = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,3}")
+_LIKE_CARDS = re.compile(r"--[JQKA]|-[JQKA]-|[JQKA]--|([JQKA][^\sJQKA]*+){8}")
+
+
+def text_row(text: str, reading: Reading, goes_on: bool = True) -> Row | None:
+    """Read the deal that starts on this line, if any, taking in lines below if it `goes_on`."""
+    if (common := _COMMON_LINE.fullmatch(text)) and len(common[2]) >= reading.size:
+        before, deal, after = common.groups()
+    elif cut := _cut(COMMAND.sub("", text), reading, goes_on):
+        before, deal, after = cut
+        common = COMMON.fullmatch(deal)
+    else:
+        return None
+    if number := before and _ROW_NUMBER.match(before):
+        if reading.numbered is None:
+            reading.numbered = not 1 < float(number["alone"] or 1) < _NO_GAME_IS_LONGER
+        if reading.numbered or not number["alone"]:
+            reading.account("row numbers", None)
+            before = before[number.end() :]
+    return reading.row(deal, claim_beside(before, after, reading), bool(common))
+
+
+def _cut(text: str, reading: Reading, goes_on: bool) -> Cut | None:
+    """Find a whole deck in the line, or over several, or else take the line as `play` would."""
+    cut = find_deal(text, reading.size)
+    rest = cut.before + cut.after if cut else text
+    if cut and count_cards(cut.deal) == reading.size and not _MORE_CARDS.fullmatch(rest):
+        return cut
+    if goes_on and (joined := join_pieces(text, reading)):
+        return joined
+    if not (rest and _is_all_cards(text, cut, reading, goes_on)):
+        return cut
+    start = row.start(2) if (row := COUNTS_FIRST.fullmatch(text)) else 0
+    return Cut(text[:start], text[start:], "")
+
+
+def _is_all_cards(text: str, cut: Cut | None, reading: Reading, goes_on: bool) -> bool:
+    """Tell whether to follow `play`, where it reads more of the line as cards than was found."""
+    deal = None if RULER.fullmatch(text) else reading.as_played(text)
+    if not deal or (cut and deal == reading.as_played(cut.deal)):
+        return False
+    if deal.deck == reading.deck:
+        return True
+    if cut:  # a count that is taken for cards would pass unchecked
+        return not _MAY_BE_A_COUNT.search(cut.before + cut.after)
+    is_all_there_is = goes_on and reading.line == 1 and not next(reading.below(), "")
+    return len(deal.cards) > _FEW or is_all_there_is
+
+
+@lru_cache(REMEMBERED)
+def claim_beside(before: str, after: str, reading: Reading) -> Claim:
+    """Without labelled counts, take the bare numbers after the deal, or else before it."""
+    reading.layouts.add("free text")
+    first, second = read_words(before), read_words(after)
+    said, numbers = first.said + second.said, second.bare or first.bare
+    is_labelled = any(str(field_of(label)).endswith(("cards", "tricks")) for label, _ in said)
+    cells = {} if is_labelled else dict(zip(COUNTS, numbers, strict=False))
+    if reading.claim(said).winner or len(cells.get("winner", "")) > 2:
+        cells.pop("winner", None)
+    for place, field in enumerate(cells, 1):
+        reading.account(f"number {place}", field)
+    spare = numbers[len(cells) :] + (first.bare if second.bare else [])
+    for name in first.no_counts + second.no_counts + ["date"] * any(map(YEAR.fullmatch, spare)):
+        reading.account(name, None)
+    unread = (*first.unread, *second.unread, *_but_years(spare))
+    bare = tuple(field for field, cell in cells.items() if cell)
+    return claim_of([*said, *cells.items()])._replace(bare=bare, unread=unread)
+
+
+def remark(
+    text: str, reading: Reading, is_apart: bool = False, is_heading: bool = False
+) -> Skipped:
+    """Read a line that has no deal. If it `is_apart`, it can only say how deals are played."""
+    plain = COMMAND.sub("", text)
+    if _LIKE_CARDS.search(plain):
+        return Skipped(reading.line, text, unchecked=not is_apart)
+    said, bare, unread, _ = read_words(plain, is_heading or plain.endswith(":"))
+    counts = [value for label, value in said if field_of(label) in CHECKED[1:]]
+    if is_apart:
+        said, unread = [each for each in said if each[0] in ("rules", "deck")], unread + counts
+    elif not counts:  # A verdict ends its line, as in "It never ends"; "Endless search" is a title.
+        ending = plain.lower().rstrip(' .!"}')
+        said = [each for each in said if each[0] != "status" or ending.endswith(each[1])]
+    try:
+        claim = reading.claim(said)._replace(unread=(*unread, *_but_years(bare)))
+    except BeggarError:
+        return Skipped(reading.line, text, unchecked=not is_apart)
+    reading.follow(claim)
+    if is_apart and claim.unread and (title := _TITLE.match(text)):
+        reading.account(title[0], None)
+    return Skipped(reading.line, text, claim=claim, is_apart=is_apart)
+
+
+def _but_years(numbers: list[str]) -> list[str]:
+    return [number for number in numbers if number and not YEAR.fullmatch(number)]
+
+
+_NO_CARDS = re.compile(r"[^.\w]*(?:[0-9]{1,7}\b\W*)*")
+"""Beside cards, these are a bullet, a row number or counts."""
+_SLIP = 2
+"""Pieces that come within this many cards of the deck were probably meant as one deal."""
+
+
+class _Piece(NamedTuple):
+    """A piece is a line. A heading has no cards, and nor has the label of a player who is out."""
+
+    label: str
+    cards: str
+    before: str
+    after: str
+    size: int
+
+
+def join_pieces(text: str, reading: Reading) -> Cut | None:
+    """Take the lines from here on, if they have a labelled hand each or make up the deck."""
+    pieces = _pieces(text, reading)
+    is_uva = UVA_LINE.fullmatch(text.strip())
+    if is_uva and not UVA_DECK.fullmatch("\n".join(piece.cards for piece in pieces)):
+        raise BeggarError("a UVa deck is four lines of 13 cards: complete this one")
+    lines, deal = _labelled(pieces, reading) or _whole_deck(pieces, reading) or (0, "")
+    if not lines:
+        return None
+    reading.take(lines - 1)
+    used = pieces[:lines]
+    return Cut(" ".join(each.before for each in used), deal, " ".join(each.after for each in used))
+
+
+def _pieces(text: str, reading: Reading) -> list[_Piece]:
+    """Look ahead for as long as the lines may be parts of one deal."""
+    pieces: list[_Piece] = []
+    for line in islice(chain([text], reading.below()), reading.size + MAX_PLAYERS):
+        piece = _piece(line, reading.size)
+        has_room = _size(pieces) < reading.size
+        if piece.label:  # a seat may be part of a larger deck, and a player may be out
+            is_new = all(piece.label != each.label for each in pieces)
+            fits = is_new and (has_room or not piece.cards or bool(SEAT_LABEL.match(piece.label)))
+        else:  # cards, or one heading between them
+            fits = has_room and bool(piece.cards or _size(pieces[-1:]))
+        has_two_deals = sum("/" in each.cards.strip("/") for each in (*pieces, piece)) > 1
+        if not fits or has_two_deals or piece.size >= reading.size:
+            break
+        pieces.append(piece)
+    return pieces
+
+
+@lru_cache(2**12)  # a line is looked at from each of those above it
+def _piece(line: str, size: int) -> _Piece:
+    if HAND.fullmatch(line) and ":" not in line:
+        line += ":"
+    before, cards, after = find_deal(line, size) or Cut(line, "", "")
+    label = next(reversed(hand_labels(before)), None)
+    start, end = label.span() if label else (0, 0)
+    is_cut_well = cards and _NO_CARDS.fullmatch(before[end:] + after)
+    if not is_cut_well and not re.match(r" *\d+\. ", line) and cards_in(line[end:]):
+        before, cards, after = line[:end], tidy(line[end:]), ""
+    count = count_cards(cards) if "-" in cards else cards_in(cards) or count_cards(cards)
+    if "cards" in line.lower():  # a hand's own size is no claim about the game
+        before, after = (re.sub(rf"(?i)\b{count} cards\b", "", side) for side in (before, after))
+    if label and not re.search(r"\w", before[end:]):
+        return _Piece(label[0], cards, before[:start], after, count)
+    return _Piece("", cards, re.sub(r"^\d+[.)]\W*$", "", before), after, count)
+
+
+def _size(pieces: list[_Piece]) -> int:
+    return sum(piece.size for piece in pieces)
+
+
+def _labelled(pieces: list[_Piece], reading: Reading) -> tuple[int, str] | None:
+    """Give the most lines that `play` takes as labelled hands."""
+    for lines in range(len(pieces), 1, -1):
+        hands = pieces[:lines]
+        deal = "\n".join(f"{hand.label} {hand.cards}" for hand in hands)
+        seats = sum(bool(hand.cards and SEAT_LABEL.match(hand.label)) for hand in hands)
+        # Short of a whole deck, a line with no label is another deal, and `Tried: 101` is a number.
+        is_wrapped = any(above.cards and not hand.label for above, hand in pairwise(hands))
+        are_numbers = not seats and not any(re.search(SIGN, hand.cards.upper()) for hand in hands)
+        if (is_wrapped or are_numbers) and _size(hands) != reading.size:
+            continue
+        if seats == lines == 2 or (hand_labels(deal)[1:] and reading.as_played(deal)):
+            return lines, deal
+    return None
+
+
+def _whole_deck(pieces: list[_Piece], reading: Reading) -> tuple[int, str] | None:
+    """Give the lines that add up to the deck: as hands if they have their sizes, or else flat."""
+    cards = [piece.cards for piece in pieces if piece.cards]
+    sizes = tuple(piece.size for piece in pieces if piece.cards)
+    total = sum(sizes)
+    if not (cards[1:] and pieces[0].cards) or abs(total - reading.size) > _SLIP:
+        return None
+    # Lines with counts of their own are deals of a smaller deck, unless their cards prove not.
+    if sum(bool(re.search(r"\d\b(?![.)])", f"{p.before} {p.after}")) for p in pieces) > 1:
+        joined = reading.as_played("/".join(each.strip(" ,/") for each in cards))
+        if not joined or joined.deck != reading.deck:
+            return None
+    if total != reading.size:
+        if "/" in cards[0]:
+            return None
+        raise BeggarError(
+            f"{len(cards)} lines from here hold {total} cards, and the deck has "
+            f"{reading.size}: correct them if they are one deal, or else give --deck"
+        )
+    deal = "\n".join(cards)
+    if len(cards) not in (2, reading.players) and sizes != reading.deck.hand_sizes(len(cards)):
+        deal = re.sub(r"[\s,]+", " " if re.search("[ ,\t]", deal) else "", deal)
+    return len(pieces), deal

@@ -1,1 +1,0 @@
-"""Measuring how long games last: for random deals, for a range of tables, or for every deal."""

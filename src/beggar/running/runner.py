@@ -1,0 +1,206 @@
+"""Running a long job, so that it is reported, saved and stopped whatever it is busy with.
+
+The job is one function in the background, which hands its run over whenever the reference engine
+has confirmed it. The caller's thread only takes those runs, so it can walk away at any moment with
+a result that is whole.
+"""
+
+import logging
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from typing import Any, Self, TypeAlias
+
+from beggar._version import __version__
+from beggar.abandoning import check_abandoned
+from beggar.arguments import Stop, get_name
+from beggar.backends import processor_for
+from beggar.errors import BeggarError, UnsavedError
+from beggar.game.long_games import QUICK_LIMIT
+from beggar.kernels.clock import playing_clock
+from beggar.quest import Quest
+from beggar.running.threads import POLL, Background, Result, Threads, Workers, get_workers
+from beggar.runs import Find, Run, now
+from beggar.store.file import Store
+from beggar.store.saving import SAVE_EVERY, Saver
+
+log = logging.getLogger(__name__)
+
+REPORT_EVERY = 0.5
+GRACE = 1.0
+"""A job gets this many seconds, once it is told to stop, to confirm what it has."""
+
+StoreFile: TypeAlias = str | os.PathLike[str] | None
+
+
+class Runner:
+    """Enter a runner to open the workers and the store, `resume` a quest, and `carry_out` a job."""
+
+    run: Run
+    """The caller has last been told of this run."""
+
+    def __init__(
+        self,
+        quest: Quest,
+        workers: object,
+        client: Any,
+        file: StoreFile,
+        machine: object = None,
+        finder: object = None,
+    ) -> None:
+        self._machine, self._finder = get_name(machine, "machine"), get_name(finder, "finder")
+        self._ending = threading.Event()
+        self._replayed: list[Find] = []
+        self._handed: SimpleQueue[Run | None] = SimpleQueue()
+        """The job's runs wait here for the caller's thread. None follows the last."""
+        self._room = threading.Semaphore()
+        """Only one run may wait, or they would pile up behind a slow `progress`."""
+        with ExitStack() as stack:
+            self.workers = stack.enter_context(_opened(quest, workers, client, self._ending.is_set))
+            self.store = None if file is None else stack.enter_context(Store.for_writing(file))
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    @property
+    def seconds(self) -> float:
+        """Give the time over the whole life of the run."""
+        return playing_clock() - self._started
+
+    @property
+    def is_ending(self) -> bool:
+        return self._ending.is_set()
+
+    def resume(self, quest: Quest, any_seed: bool, named: bool = False) -> Run:
+        """Give the store's run for a quest, as yet without its finds, or else a new run."""
+        self._stored = self.store.resume(quest, any_seed, named) if self.store else None
+        run = Run(quest)
+        if self.store and self._stored:
+            run = replace(self._stored.run, checkpoint=self.store.checkpoint(self._stored))
+        self.run = replace(
+            run,
+            quest=replace(run.quest, backend=quest.backend),
+            machine=self._machine or run.machine,
+            finder=self._finder or run.finder,
+        )
+        self._started = playing_clock() - run.seconds
+        return self.run
+
+    def carry_out(
+        self,
+        job: Callable[[], None],
+        seconds: float,
+        stop: Stop,
+        report: Callable[[Run], None],
+        result_of: Callable[[Run], Result],
+    ) -> Result:
+        """Run a job in the background. Save each run that it hands over, and then `report` it."""
+        deadline, games_before = self.seconds + seconds, self.run.games
+        saver, background = Saver(self.store), Background(1)
+        try:
+            done = background.submit(job)
+            done.add_done_callback(lambda _: self._handed.put(None))
+            self._follow(saver, lambda: self.seconds >= deadline or stop(), report)
+            if done.done():
+                done.result()  # which raises what the job did
+        finally:
+            self._ending.set()
+            background.close()
+            saver.close()
+            if failure := saver.failure:
+                raise UnsavedError(str(failure), result_of(self.run)) from failure.__cause__
+        if (
+            self.seconds >= deadline
+            and 0 < games_before == self.run.games
+            and not self.run.finished
+        ):
+            log.info("No new task had finished when the time was up: give the run more time.")
+        return result_of(self.run)
+
+    def _follow(self, saver: Saver, stop: Stop, report: Callable[[Run], None]) -> None:
+        """Take the job's runs until it ends, or has had its grace after being told to."""
+        latest, report_at, give_up = None, math.inf, math.inf
+        while time.monotonic() < give_up:
+            if not self.is_ending and (saver.failure or stop()):
+                self._ending.set()
+                give_up = time.monotonic() + GRACE
+            with suppress(Empty):
+                if (latest := self._handed.get(timeout=POLL)) is None:
+                    return
+                self.run, report_at = latest, -math.inf
+                self._room.release()
+            saver.offer(latest)
+            if time.monotonic() > report_at:
+                report_at = time.monotonic() + REPORT_EVERY
+                report(replace(self.run, seconds=self.seconds))
+        if not latest and self.run.games:
+            log.info("Stopped while replaying the store's finds, so some are not shown.")
+            self.run = self.run.with_finds(self._replayed.copy())
+
+    # The job calls the rest, in the background.
+
+    def replayed_run(self) -> Run:
+        """Give the run to go on with, once the reference engine has replayed its stored finds."""
+        run = self.run
+        if not (self.store and self._stored):
+            return run
+        limit = QUICK_LIMIT if run.quest.is_search else None  # It replays the rest as it goes.
+        for find in self.store.replay(self._stored, limit=limit):
+            self._replayed.append(find)  # one by one, for a stop to show
+        return run.with_finds(self._replayed, self.store.aside(self._stored))
+
+    @contextmanager
+    def handing_over(self, confirm: Callable[[], Run]) -> Iterator[None]:
+        """Hand over the run that `confirm` gives: before the body, after it, and at `hand_over`."""
+        self._confirm, self._slow_until = confirm, 0.0
+        self._send()
+        try:
+            yield
+        except BeggarError:  # such as a lost scheduler
+            self._send()
+            raise
+        # With all its games played, a run is still not finished while long replays are under way.
+        while not (self._send().finished or self.is_ending):
+            self._ending.wait(REPORT_EVERY)
+
+    def hand_over(self, has_news: bool) -> None:
+        """Call this after each task. It hands the run over if that has news, or it is time to."""
+        waited = self.seconds - self._sent_at
+        # Slow tasks end in groups, and the last of a group must not wait unsaved for the next.
+        if waited > SAVE_EVERY:
+            self._slow_until = self.seconds + waited
+        if has_news or waited >= REPORT_EVERY or self._sent_at < self._slow_until:
+            self._send()
+
+    def _send(self) -> Run:
+        run = replace(self._confirm(), seconds=self.seconds, saved=now(), release=__version__)
+        while not self._room.acquire(timeout=POLL):
+            check_abandoned()
+        self._handed.put(run)
+        self._sent_at = self.seconds
+        return run
+
+
+@contextmanager
+def _opened(quest: Quest, workers: object, client: Any, stop: Stop) -> Iterator[Workers]:
+    """Open threads, unless a Dask client is given."""
+    if client is not None:
+        if workers is not None:
+            raise BeggarError("workers counts threads here, not on a cluster: leave it out")
+        from beggar.running.cluster import Cluster
+
+        yield Cluster(client, stop)
+        return
+    threads = get_workers(workers)
+    processor_for(quest).check_machine()
+    with closing(Background(threads)) as background:
+        yield Threads(background, stop)

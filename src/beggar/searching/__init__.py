@@ -1,0 +1,1 @@
+"""Searching for long, short and endless games. Start with `loop.py`."""

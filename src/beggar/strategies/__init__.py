@@ -1,1 +1,0 @@
-"""Ways of searching, one in each file. `base` says what a strategy is."""

@@ -1,1 +1,0 @@
-"""Searches that find a game between few players, and then seat more at its start."""

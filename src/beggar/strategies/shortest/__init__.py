@@ -1,1 +1,0 @@
-"""The search for short games, and the proof that none is shorter."""
