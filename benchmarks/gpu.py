@@ -12,7 +12,7 @@ from unittest.mock import patch
 from beggar import BeggarError, Harvest, search, simulate
 from beggar.backends.cpu import Cpu
 from beggar.backends.cuda import Cuda
-from beggar.kernels.gpu import sifting
+from beggar.kernels.gpu import playing
 from beggar.kernels.sieve import hands
 from beggar.kernels.sieve.words import Sifting
 from beggar.searching.outlook import Prospects
@@ -45,7 +45,7 @@ def dealing(quest):
 
     def launch(nth):
         tasks = range(nth * LAUNCH, (nth + 1) * LAUNCH)
-        sifting.prepare([Sifting(hands.pools_of(quest.rules, 1, task), 1, 1) for task in tasks])
+        playing.prepare([Sifting(hands.pools_of(quest.rules, 1, task), 1, 1) for task in tasks])
 
     return min(seconds_of(partial(launch, nth)) for nth in range(5)) / LAUNCH
 

@@ -1,12 +1,10 @@
-"""Writing files whole or not at all."""
+"""Writing files whole or not at all, and never over a store or its lock."""
 
-import csv
-import io
 import os
 import secrets
 import shutil
 import stat
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -118,17 +116,3 @@ def write_file(path: Path, content: bytes | str) -> None:
         raise BeggarError(
             f"cannot write {quoted(path, 200)}: {error.strerror}; make room or choose another place"
         ) from None
-
-
-def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Write a table as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows([_as_text(cell) for cell in row] for row in rows)
-    return text.getvalue()
-
-
-def _as_text(cell: object) -> object:
-    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if risky else cell

@@ -31,7 +31,7 @@ def run(version: str, job: bytes, tasks: bytes) -> bytes:
 
 def _timed(job: bytes, tasks: bytes) -> tuple[list[object], float]:
     try:
-        from beggar.kernels.clock import playing_clock
+        from beggar.kernels.compiling import playing_clock
 
         (work, merge), batch = pickle.loads(job), pickle.loads(tasks)
     except (ImportError, AttributeError) as error:

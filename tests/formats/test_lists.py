@@ -4,9 +4,9 @@ import random
 import pytest
 
 from beggar import play, shuffled
-from beggar.files import csv_text
 from beggar.formats.lists.layouts import read_list
 from beggar.formats.lists.reading import Reading
+from beggar.formats.table import csv_text
 from beggar.game.rules import FULL_DECK
 
 LONG = "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---"  # 8344 cards, 1164 tricks

@@ -15,7 +15,7 @@ from beggar.game.shuffle import ordered
 from beggar.kernels import batch
 from beggar.kernels.arrays import to_deal, to_row
 from beggar.kernels.backward import packed_walk
-from beggar.kernels.backward.lengthen import lengthen
+from beggar.kernels.backward.general_walk import lengthen
 from beggar.kernels.dealing.streams import Shuffled
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.sieve import hands

@@ -20,9 +20,13 @@ from beggar.game.shuffle import GAMMA, mix
 from beggar.jobs import forecast as job
 from beggar.kernels import batch
 from beggar.kernels.arrays import to_deal, to_row
-from beggar.kernels.dealing.unseen import blanks_of, dice_for, filled
-from beggar.kernels.scooping import play_scooped
-from beggar.results import forecast_words as words
+from beggar.kernels.forecasting import blanks_of, dice_for, filled, play_scooped
+from beggar.results.forecast import (
+    MOST,
+    chance_in_words,
+    how_long,
+    time_within,
+)
 from tests.support.games import CASELLA, RECORD, any_rules, deals
 
 SMALL = "J=2,Q=1,K=1,-=5"
@@ -197,16 +201,16 @@ def test_stopping_gives_the_games_so_far():
 )
 def test_a_chance_has_the_digits_that_the_sample_supports(wins, said):
     result = replace(beggar.forecast(games=1), wins=wins)
-    assert [words.chance(result, seat) for seat in (0, 1)] == said
+    assert [chance_in_words(result, seat) for seat in (0, 1)] == said
 
 
 def test_so_has_a_time():
     def one_in_20(games):
-        return words.time_within(beggar.forecast(games=games, seed=8, pace=6), words.MOST)
+        return time_within(beggar.forecast(games=games, seed=8, pace=6), MOST)
 
     assert one_in_20(200_000) == (66, "minute")
     assert one_in_20(200)[0] % 10 == 0
-    assert "one in 20" not in words.how_long(beggar.forecast(games=50))
+    assert "one in 20" not in how_long(beggar.forecast(games=50))
 
 
 @pytest.mark.parametrize(

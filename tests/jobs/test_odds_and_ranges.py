@@ -8,7 +8,7 @@ import pytest
 from beggar import BeggarError, Deck, enumerate_deals, play, plot, shuffled, simulate
 from beggar.game.rules import get_rules
 from beggar.game.shuffle import ordered
-from beggar.results.odds import Holding
+from beggar.results.shares import Holding
 
 DECKS = ("simulate", "--games", 300, "--deck", "J=2,Q=2,-=10..12", "--seed", 1)
 

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from beggar import checking
-from beggar.cli import verify_text
-from beggar.files import csv_text
+from beggar.formats.table import csv_text
 from beggar.game.backward import merging_deals
 from beggar.game.deal import Deal
 from beggar.game.engine import play
@@ -119,8 +118,7 @@ def test_one_odd_row_among_many_alike_is_played_as_it_is(beggar, monkeypatch, od
 def test_long_json_is_whole_and_a_long_report_is_cut(beggar, monkeypatch):
     text = "J-/--,1\n" * 30 + "J-/--\n" * 1070
     assert len(json.loads(beggar("verify", "-", "--json", stdin=text).out)["results"]) == 1100
-    for module in (verification, verify_text):
-        monkeypatch.setattr(module, "SHOWN", 2)
+    monkeypatch.setattr(verification, "SHOWN", 2)
     out = beggar("verify", "-", stdin=text).out
     assert out.count("Line ") == 2
     assert "28 more" in out

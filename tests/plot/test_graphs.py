@@ -13,7 +13,7 @@ import pytest
 
 import beggar as library
 from beggar import plot
-from beggar.cli import distribution_text, progress, signals
+from beggar.cli import distributions, progress, signals
 from beggar.errors import BeggarError
 from beggar.game.rules import STANDARD
 from beggar.results.distribution import RecordOdds
@@ -167,7 +167,7 @@ def test_few_games_or_none_finished():
     assert "No game finished" in words(plot.players_figure([none]))
     assert line(plot.players_figure([none, replace(one, players=3)]), "Mean")[0] == [2, 3]
     assert to_csv(none).count("\n") == 1
-    assert "Cards" not in distribution_text.describe(none, histogram=True)
+    assert "Cards" not in distributions.describe(none, histogram=True)
     with pytest.raises(BeggarError, match="nothing to draw"):
         plot.players_figure([])
 

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import logging
 import os
 import sys
@@ -12,7 +13,7 @@ from typing import Any
 import click
 
 from beggar._version import __version__
-from beggar.cli import signals, streams
+from beggar.cli import signals
 from beggar.errors import BeggarError, printable
 
 COMMANDS = (
@@ -126,17 +127,47 @@ def _stop_writing(code: int) -> int:
 
 
 def main() -> None:
-    streams.prepare_stderr()
+    _prepare_stderr()
     if sys.stdout is None:
         sys.exit(_fail("standard output is closed: send it to a file or to /dev/null"))
     # The library logs what a user should hear while waiting, such as that kernels are compiling.
     messages = logging.getLogger("beggar")
     messages.setLevel(logging.INFO)
     messages.addHandler(_Once())
-    streams.prepare_stdout()
+    _prepare_stdout()
     code = run(sys.argv[1:])
     if signals.signalled.is_set():
         # An orderly exit would wait for abandoned work to leave the compiler. `run` has flushed.
         os._exit(code)
     gc.freeze()  # or collecting what Numba has built would delay the exit
     sys.exit(code)
+
+
+class _Forgiving(io.FileIO):
+    """This drops what cannot be written, so that a full log never costs a result."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return len(data)
+
+
+def _prepare_stderr() -> None:
+    # Python has None for a stream that the shell closed.
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    elif not sys.stderr.isatty():
+        file = io.BufferedWriter(_Forgiving(sys.stderr.fileno(), "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(
+            file, sys.stderr.encoding, "backslashreplace", line_buffering=True
+        )
+
+
+def _prepare_stdout() -> None:
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    # Under PYTHONUNBUFFERED, Python takes a write that was cut short for a whole one.
+    if isinstance(sys.stdout.buffer, io.FileIO):
+        sys.stdout = open(sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115
+    sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,14 +1,14 @@
 """The options with which `simulate` and `enumerate` set several tables side by side."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import click
 
 from beggar.cli import options
-from beggar.errors import BeggarError
-from beggar.formats.deck_range import deck_range
-from beggar.game.rules import STANDARD, Rules, get_rules
+from beggar.errors import BeggarError, quoted
+from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 
 players = click.option(
     "--players",
@@ -24,6 +24,7 @@ compare = click.option(
     multiple=True,
     help="Other rules to set beside the first. It may be repeated.",
 )
+_RANGE = re.compile(r"([0-9]{1,9}) *(?:\.{2,3}|[-\u2010-\u2015\u2026]) *([0-9]{1,9})")
 
 
 class Comparison(NamedTuple):
@@ -36,7 +37,7 @@ class Comparison(NamedTuple):
 def take_comparison(asked: dict[str, Any]) -> Comparison:
     """Take the options that choose the tables out of `asked`. A bad row refuses them all."""
     first, others, deck, counts = map(asked.pop, ("rules", "compare", "deck", "players"))
-    decks = deck_range(deck or "")
+    decks = _deck_range(deck or "")
     names = STANDARD if first is None else first, *others
     each_rules = [get_rules(name, one) for name in names for one in decks or [deck]]
     if len(set(each_rules)) < len(each_rules):
@@ -54,3 +55,18 @@ def take_comparison(asked: dict[str, Any]) -> Comparison:
     if asked["store"] and len(tables) > 1:
         raise BeggarError("a store keeps one table: give it without a range, a list or --compare")
     return Comparison(tables, [name for name, varies in is_varied.items() if varies])
+
+
+def _deck_range(spec: str) -> list[Deck] | None:
+    """Give the decks from the smallest to the largest, or None if the text holds no range."""
+    match list(_RANGE.finditer(spec)):
+        case []:
+            return None
+        case [found]:
+            first, last = map(int, found.groups())
+        case _:
+            raise BeggarError("the deck has several ranges: let just one count vary")
+    if first > last:
+        raise BeggarError(f"{quoted(found[0])} runs backwards: give {last}..{first}")
+    before, after = spec[: found.start()], spec[found.end() :]
+    return [Deck.parse(f"{before}{count}{after}") for count in range(first, last + 1)]

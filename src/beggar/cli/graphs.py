@@ -53,9 +53,9 @@ def written(
 
                 write_file(path, replay_page(result, names))
             else:
-                from beggar.plot import choice, save
+                from beggar.plot import figure_of, save
 
-                figure = choice.figure_of(result, names)
+                figure = figure_of(result, names)
                 if width:
                     scale = max(width / figure.get_figwidth(), _LEAST_HEIGHT)
                     figure.set_size_inches(width, figure.get_figheight() * scale)

@@ -1,5 +1,9 @@
-"""The options that choose what a long job runs on."""
+"""The options that choose what a long job runs on, and connecting to a Dask scheduler."""
 
+import logging
+import re
+import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,8 +11,7 @@ from typing import Any
 import click
 
 from beggar.cli import options
-from beggar.cli.connect import connected
-from beggar.errors import BeggarError
+from beggar.errors import BeggarError, quoted
 
 _cluster = click.option(
     "--cluster", metavar="ADDRESS", help="Run on a Dask scheduler, as in tcp://10.0.0.5:8786."
@@ -20,6 +23,8 @@ _backend = click.option(
     show_default=True,
     help="cuda plays on an NVIDIA GPU.",
 )
+CONNECT_SECONDS = 5
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]{1,253}|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})", re.A)
 
 
 def flags(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -38,7 +43,7 @@ def arguments(asked: dict[str, Any]) -> Iterator[dict[str, Any]]:
             "--workers counts threads on this machine, which --cluster does not use: leave it out, "
             "and give `dask worker` its --nthreads"
         )
-    with connected(given.pop("cluster")) as client:
+    with _connected(given.pop("cluster")) as client:
         yield given | {"client": client}
 
 
@@ -46,3 +51,56 @@ def place(asked: dict[str, Any]) -> str:
     """Say where the threads are, for the live view."""
     where = "on this machine" if asked["cluster"] is None else "on the cluster"
     return f"{where}, with CUDA" if asked["backend"] == "cuda" else where
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    """Give a Dask client. Dask's own logs and warnings are turned off for good."""
+    match = _ADDRESS.fullmatch(address := address.strip().removesuffix("/"))
+    if not match or not 0 < int(match[1]) < 2**16:
+        raise BeggarError(
+            f"cannot read the address {quoted(address)}: give the scheduler's, as in "
+            "tcp://10.0.0.5:8786"
+        )
+    try:
+        from distributed import Client
+    except ImportError:
+        raise BeggarError("--cluster needs Dask: pip install 'beggar[cluster]'") from None
+    parts = [name for name in logging.root.manager.loggerDict if name.startswith("distributed.")]
+    for name in ("distributed", "tornado", "asyncio", *parts):
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [logging.NullHandler()], False
+    warnings.filterwarnings("ignore", module="distributed")
+
+    # Dask's finaliser would wait on a connection that has failed, then print a traceback.
+    kind = type("Client", (Client,), {"__del__": lambda _: None})
+    client = _within(
+        CONNECT_SECONDS + 1,
+        lambda: kind(address, timeout=CONNECT_SECONDS, set_as_default=False, name="beggar"),
+    )
+    if isinstance(client, Exception):
+        why = "" if isinstance(client, OSError) else f" ({quoted(client, 120)})"
+        raise BeggarError(
+            f"no Dask scheduler answers at {quoted(address, 100)}{why}: check the address, and "
+            "that `dask scheduler` is running there"
+        )
+    try:
+        yield client
+    finally:
+        _within(1, client.close)
+
+
+def _within(seconds: float, call: Callable[[], Any]) -> Any:
+    """Wait for a call, since Dask's timeouts miss a peer that accepts and stays silent."""
+    outcome: list[Any] = [TimeoutError()]
+
+    def attempt() -> None:
+        try:
+            outcome.append(call())
+        except Exception as error:
+            outcome.append(error)
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    return outcome[-1]

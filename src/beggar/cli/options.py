@@ -1,4 +1,4 @@
-"""Options that mean the same in every command."""
+"""Options that mean the same in every command, and how a command's words are told apart."""
 
 import os
 import re
@@ -17,6 +17,8 @@ from beggar.game.goals import MEASURES
 from beggar.game.rules import HOUSE_RULES, MAX_PLAYERS, PRESETS
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
+# An option is words joined by single dashes, unless they are all of card letters.
+_OPTION = re.compile(r"-[0-9]+|--?(?![-jqkaxc]*$)[a-z]+(-[a-z]+)*(=.*)?", re.DOTALL | re.IGNORECASE)
 
 
 class Count(click.ParamType):  # type: ignore[type-arg, unused-ignore]
@@ -157,3 +159,34 @@ width = click.option(
     help="The graph's width, as in 3.4 for a journal's column.  [default: 10]",
 )
 csv = click.option("--csv", type=Output(), help="Write the graph's numbers into a CSV file.")
+
+
+class Command(click.Command):
+    """This takes deals anywhere among its options, and refuses a value that would be dropped."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [each for each in self.params if isinstance(each, click.Option)]
+        with_values = {flag: each for each in options if not each.is_flag for flag in each.opts}
+        named: list[str] = []
+        others: list[str] = []
+        seen, words = set(), iter(args)
+        for word in words:
+            if word == "--":
+                others += words
+            elif not _OPTION.fullmatch(word):
+                others.append(word)
+            else:
+                named.append(word)
+                flag = word.partition("=")[0]
+                if flag in seen and not (with_values[flag].multiple or ctx.resilient_parsing):
+                    raise click.UsageError(f"{flag} is given twice: give it once.", ctx)
+                seen |= {flag} & with_values.keys()
+                if word in with_values:
+                    if (value := next(words, None)) is None:
+                        return super().parse_args(ctx, named)  # which says what is missing
+                    named.append(value)
+        return super().parse_args(ctx, [*named, "--", *others] if others else named)
+
+
+class Group(click.Group):
+    command_class = Command

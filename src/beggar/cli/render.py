@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from beggar.errors import UnsavedError
 from beggar.formats.table import Table
 from beggar.formats.wording import counted, wrapped
 from beggar.game.engine import Game, Length
@@ -24,6 +25,16 @@ def show(result: Any, describe: Callable[[Any], str], as_json: bool) -> None:
         print_json(result.to_json())
     else:
         click.echo(describe(result))
+
+
+def unsaved_result(error: UnsavedError) -> Any:
+    """Give what a job had found when a save failed. The command fails once that is printed."""
+
+    def fail() -> None:
+        raise error
+
+    click.get_current_context().call_on_close(fail)
+    return error.result
 
 
 def note(message: str) -> None:

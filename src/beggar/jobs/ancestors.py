@@ -2,18 +2,39 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 from beggar.abandoning import Abandoned, abandoned_when
 from beggar.arguments import Stop, check_callbacks, get_count, never
+from beggar.formats.game_json import outcome_json
 from beggar.game import backward, engine
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Position
 from beggar.game.long_games import QUICK_LIMIT
 from beggar.game.rules import Deck, Rules
 from beggar.naming import GameName, named_game
-from beggar.results.ancestors import Ancestors
+
+
+@dataclass(frozen=True)
+class Ancestors:
+    """This is the result of `ancestors`."""
+
+    game: Game
+    found: list[Game]
+    """The longest come first."""
+    positions: int
+    """This many were searched."""
+    complete: bool
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the result as `beggar ancestors --json` prints it."""
+        return outcome_json(self.game) | {
+            "deals": [outcome_json(game) for game in self.found],
+            "positions": self.positions,
+            "complete": self.complete,
+        }
 
 
 def ancestors(

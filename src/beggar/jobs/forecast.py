@@ -1,5 +1,6 @@
 """Forecasting the rest of a game, by playing it many times with the unseen cards filled in."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -12,19 +13,19 @@ import numpy as np
 from beggar.abandoning import Abandoned, abandoned_when
 from beggar.arguments import MAX_GAMES, Stop, check_callbacks, get_count, never, real_number
 from beggar.errors import BeggarError, quoted
-from beggar.formats.players import agreed_names, get_leader, get_names, names_for
-from beggar.formats.seen_hands import read_seen_hands
+from beggar.formats.cards import reader
+from beggar.formats.notation import MAX_TEXT, tidy
+from beggar.formats.players import agreed_names, get_leader, get_names, named_hands, names_for
 from beggar.game import engine
 from beggar.game.deal import Deal, leading
-from beggar.game.rules import MAX_PLAYERS, STANDARD, Deck, Rules, get_rules
+from beggar.game.rules import CAMICIA, MAX_CARDS, MAX_PLAYERS, STANDARD, Deck, Rules, get_rules
 from beggar.game.shuffle import get_seed
 from beggar.game.unseen import UNSEEN, SeenHand, SeenTable
 from beggar.kernels import batch
 from beggar.kernels.arrays import Counts
-from beggar.kernels.choice import Kernel, fastest_kernel
-from beggar.kernels.dealing.unseen import blanks_of, dice_for, filled
+from beggar.kernels.batch import Kernel, fastest_kernel
+from beggar.kernels.forecasting import blanks_of, dice_for, filled, play_scooped
 from beggar.kernels.outcomes import LOOP, Outcomes
-from beggar.kernels.scooping import play_scooped
 from beggar.results.forecast import Forecast
 from beggar.running.threads import Background, Threads, get_workers
 
@@ -37,9 +38,12 @@ _DEFAULT_WORK = 2_000_000_000
 _WORK_TO_COUNT_A_GAME, _WORK_TO_DEAL_A_CARD = 100, 2
 _WORK_TO_PLAY_A_CARD = {Kernel.TWO_PLAYERS: 0.5, Kernel.ANY_PLAYERS: 1.5, Kernel.GENERAL: 7}
 _WORK_TO_SCOOP_A_CARD = 12
-_VECTOR_PATIENCE = 10_000
+_MOST_VECTOR_CARDS = 10_000
 """After about this many cards, a vector kernel leaves a game to the general one."""
 _FIRST_TASK = 16
+_COUNTED = re.compile(r"(?P<size>[0-9]+)(?:\s*:(?P<among>[^:?]*))?")
+_ONE_WORD = re.compile(r"[0-9]+(?::\w+)?|[-JQKAXC.?]+")
+_HOW = "give each hand as 20, 20:JJA or J-??Q?, with / between them"
 
 
 def forecast(
@@ -104,7 +108,7 @@ def _table(
         sizes = deck.hand_sizes(count or len(names) or 2)
         hands = tuple(SeenHand(UNSEEN * size) for size in sizes)
     else:
-        hands, labels = read_seen_hands(str(text) if isinstance(text, Deal) else text, deck)
+        hands, labels = _read_seen_hands(str(text) if isinstance(text, Deal) else text, deck)
         names = agreed_names(names, labels)
     if count not in (None, len(hands)):
         raise BeggarError(f"the table has {len(hands)} hands, not {count}: leave --players out")
@@ -196,11 +200,64 @@ def _work_of(outcomes: Outcomes, kernel: Kernel) -> int:
     cards, loops = outcomes.cards, outcomes.winner == LOOP
     work = fast * int(cards.sum()) + slow * 4 * int(cards[loops].sum())
     if kernel is not Kernel.GENERAL:
-        work += fast * _VECTOR_PATIENCE * int(loops.sum())
-        work += slow * int(cards[cards > _VECTOR_PATIENCE].sum())
+        work += fast * _MOST_VECTOR_CARDS * int(loops.sum())
+        work += slow * int(cards[cards > _MOST_VECTOR_CARDS].sum())
     return int(work)
 
 
 def _counted(numbers: Counts) -> Counter[int]:
     values, times = np.unique(numbers, return_counts=True)
     return Counter(dict(zip(values.tolist(), times.tolist(), strict=True)))
+
+
+def _read_seen_hands(text: object, deck: Deck) -> tuple[tuple[SeenHand, ...], tuple[str, ...]]:
+    """Give the hands, and any names with which they are labelled."""
+    if not isinstance(text, str):
+        raise BeggarError(f"a table is text, not {type(text).__name__}: {_HOW}")
+    if len(text) > MAX_TEXT:
+        raise BeggarError(f"the text is over {MAX_TEXT:,} characters long: give one table")
+    named = named_hands(text)
+    parts = [tidy(part) for part in named.values() or _parts(text)]
+    if not 2 <= len(parts) <= MAX_PLAYERS:
+        raise BeggarError(f"a table has 2 to {MAX_PLAYERS} hands, not {len(parts)}: {_HOW}")
+    counted = [_COUNTED.fullmatch(part) for part in parts]
+    written = [
+        (count["among"] or "") if count else part
+        for part, count in zip(parts, counted, strict=True)
+    ]
+    every_card = " ".join(written).replace(UNSEEN, " ")
+    read = reader(every_card, digits=False, italian=deck == CAMICIA.deck)
+
+    hands = []
+    for player, (count, cards) in enumerate(zip(counted, written, strict=True), 1):
+        try:
+            stretches = [read(stretch) for stretch in cards.split(UNSEEN)]
+        except BeggarError:
+            raise BeggarError(f"cannot read the hand {quoted(parts[player - 1])}: {_HOW}") from None
+        ranks = UNSEEN.join("".join(card.rank for card in stretch) for stretch in stretches)
+        hands.append(_hand_by_count(count["size"], ranks, player) if count else SeenHand(ranks))
+    if sum(bool(hand.cards) for hand in hands) < 2:
+        raise BeggarError("fewer than two players have cards, so the game is over: count again")
+    return tuple(hands), tuple(named)
+
+
+def _parts(text: str) -> list[str]:
+    """Cut at slashes, or else at line breaks, or else between words that are each a hand."""
+    if re.search("[/|]", text):
+        return re.split("[/|]", text)
+    lines = list(filter(str.strip, text.splitlines()))
+    words = re.findall(r"[^\s,;]+", text.upper())
+    return words if not lines[1:] and all(map(_ONE_WORD.fullmatch, words)) else lines
+
+
+def _hand_by_count(digits: str, among: str, player: int) -> SeenHand:
+    if float(digits) > MAX_CARDS:
+        raise BeggarError(
+            f"the hands add up to more than any deck: player {player} has {quoted(digits)} "
+            "cards, so count again"
+        )
+    if len(among) > (size := int(float(digits))):
+        raise BeggarError(
+            f"player {player} cannot hold {quoted(among)} in a hand of {size}: count again"
+        )
+    return SeenHand(UNSEEN * size, among)

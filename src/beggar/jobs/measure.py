@@ -17,13 +17,13 @@ from beggar.game.engine import Game, replay
 from beggar.game.goals import MEASURES, Goal, length_of
 from beggar.game.rules import STANDARD, Deck, Rules, get_rules
 from beggar.game.shuffle import SEED_LIMIT, get_seed, stream_key
-from beggar.kernels.clock import playing_clock
+from beggar.kernels.compiling import playing_clock
 from beggar.kernels.dealing.streams import Ordered, Shuffled
 from beggar.kernels.outcomes import LOOP
 from beggar.kernels.tally import MAX_LISTED_LOOPS, Counting, Extreme, Tally
 from beggar.quest import Quest
 from beggar.results.distribution import Distribution
-from beggar.results.odds import odds_of
+from beggar.results.shares import odds_of
 from beggar.running.runner import Runner, StoreFile
 from beggar.runs import Find, Run
 

@@ -1,8 +1,9 @@
 """Kingplayer's study, run again: its games, its table, its graphs and its genetic searches."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,9 +19,8 @@ from beggar.game.records import found_by
 from beggar.game.rules import KINGPLAYER, MAX_PLAYERS
 from beggar.game.shuffle import get_seed, shuffled
 from beggar.jobs.measure import sweep
-from beggar.page.index import INDEX, Link
+from beggar.page.index import INDEX, Graph, Heading, Link, Part, index_page
 from beggar.page.replay import replay_page
-from beggar.page.study import GAMES, GRAPHS, TITLE, study_page
 from beggar.results.distribution import Distribution
 from beggar.results.tables import range_row, to_csv
 from beggar.running.threads import get_workers
@@ -28,7 +28,7 @@ from beggar.searching.result import SearchResult
 from beggar.searching.search import search
 from beggar.searching.strategies.genetic import KINGPLAYER_SETTINGS
 
-if TYPE_CHECKING:  # or Matplotlib would load before `plot` can guard against a bad MPLBACKEND
+if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FULL_SIZE = 1_000_000
@@ -39,6 +39,7 @@ SUMMARY = "summary.txt"
 
 _GENERATIONS = {"shortest": 50, "longest": 2000}
 _COUNTS = range(2, MAX_PLAYERS + 1)
+TITLE = "Kingplayer's study, run again"
 
 
 @dataclass
@@ -149,7 +150,7 @@ def run_study(
     if results := study.by_players:
         study.write_graph("players", plot.players_figure(results), to_csv(results))
     study.write(SUMMARY, study.to_text() + "\n")
-    study.write(INDEX, study_page(study.summary(), study.files))
+    study.write(INDEX, _study_page(study.summary(), study.files))
     return study
 
 
@@ -194,3 +195,44 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
     for result in sweep([(KINGPLAYER, n) for n in _COUNTS], games=study.games, seed=seed, **where):
         study.by_players.append(result)
         yield 30 + 70 * len(study.by_players) // len(_COUNTS)
+
+
+# Titles, by the name of their files without the ending.
+GAMES = {
+    **{f"game-{n}-players": f"A shuffled game for {n} players" for n in (2, 5, 52)},
+    "evolved-shortest": "The shortest game that this run bred",
+    "evolved-longest": "The longest game that this run bred",
+    "kingplayer-shortest": "Kingplayer's shortest saved game",
+    "kingplayer-longest": "Kingplayer's longest saved game",
+}
+GRAPHS = {
+    **{f"lengths-{n}-players": f"How long games last with {n} players" for n in (2, 3, 4)},
+    "players": "Lengths by the number of players",
+    "genetic-shortest": "The genetic search for a short game",
+    "genetic-longest": "The genetic search for a long game",
+    **GAMES,
+}
+
+
+def _titled(table: Table) -> Table:
+    """A column without a title has Kingplayer's figure for the one before it."""
+    pairs = pairwise(["", *table.header])
+    return table._replace(header=[title or f"Its {before.lower()}" for before, title in pairs])
+
+
+def _study_page(summary: Sequence[str | Table], files: Collection[str]) -> str:
+    """Give the page of a study's summary, with the replays and graphs that it got to write."""
+    parts: list[Part] = [_titled(part) if isinstance(part, Table) else part for part in summary]
+    games = [
+        (Link(title, f"{name}.html"), Link("Text", f"{name}.txt"), Link("JSON", f"{name}.json"))
+        for name, title in GAMES.items()
+        if f"{name}.html" in files
+    ]
+    parts += [Heading("Games to watch"), Table(("Replay", "Transcript", "Deck"), games)]
+    parts.append(Heading("Graphs"))
+    parts += [
+        Graph(title, f"{name}.png", f"{name}.csv")
+        for name, title in GRAPHS.items()
+        if f"{name}.png" in files
+    ]
+    return index_page("study", TITLE, parts)

@@ -2,23 +2,45 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 
 from beggar.game.long_games import MAX_PLAYED
 from beggar.game.rules import MAX_CARDS, ORDINARY, RANKS, Deck, Rules
 from beggar.kernels import general
-from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, Packed
-from beggar.kernels.choice import Kernel, fastest_kernel, hands_over
+from beggar.kernels.compiling import check_abandoned
 from beggar.kernels.outcomes import LOOP, UNSETTLED, Outcomes, fill_in, new_outcomes
 from beggar.kernels.rules import kernel_rules
-from beggar.kernels.vector import cpu, packed, planes
+from beggar.kernels.vector import any_players, cpu, packed, planes, two_players
 from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.two_players import TwoPlayers
 
 CHUNK = 2**16
 """One call plays this many games: few enough to stay in the cache and to let Ctrl-C through."""
+
+
+class Kernel(Enum):
+    """These are the kernels that play forwards, the fastest first."""
+
+    TWO_PLAYERS = auto()
+    ANY_PLAYERS = auto()
+    GENERAL = auto()
+
+
+def fastest_kernel(rules: Rules, players: int) -> Kernel:
+    """Give the fastest kernel that takes these rules and this many players."""
+    if two_players.LIMITS.allow(rules, players):
+        return Kernel.TWO_PLAYERS
+    if any_players.LIMITS.allow(rules, players):
+        return Kernel.ANY_PLAYERS
+    return Kernel.GENERAL
+
+
+def hands_over(rules: Rules) -> bool:
+    """Tell whether the two-player kernel finishes a larger table's games once two are left."""
+    return fastest_kernel(rules, 2) is Kernel.TWO_PLAYERS
 
 
 def chunk_size(rules: Rules, players: int) -> int:

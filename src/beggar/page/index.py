@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from beggar.formats.table import Table
 from beggar.game.deal import Deal
-from beggar.page.filling import filled
+from beggar.page import filled
 
 INDEX = "index.html"
 

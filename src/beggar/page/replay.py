@@ -15,7 +15,7 @@ from beggar.formats.players import names_for
 from beggar.formats.transcript import ending, pickup_order, steps, with_article
 from beggar.game.engine import Game
 from beggar.game.rules import PENALTY
-from beggar.page.filling import filled
+from beggar.page import filled
 from beggar.page.index import Link
 from beggar.results.player_colours import player_colours
 

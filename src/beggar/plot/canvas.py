@@ -1,17 +1,21 @@
-"""The look that all graphs share, and writing one to a file."""
+"""The look that all graphs share, with its colours and legends, and writing one to a file."""
 
 import io
 import os
+import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import wraps
+from itertools import cycle, islice
 from typing import Any, ParamSpec, TypeAlias
 
 import numpy as np
-from matplotlib import cycler, rc_context, style  # type: ignore[attr-defined, unused-ignore]
+from matplotlib import cycler, rc_context, rcParams, style  # type: ignore[attr-defined, unused-ignore]
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from numpy.typing import NDArray
@@ -20,13 +24,10 @@ from beggar.errors import BeggarError
 from beggar.files import check_output, get_path, write_file
 from beggar.formats.wording import rules_in_words
 from beggar.game.rules import Rules
-from beggar.plot.colours import COLOURS, GREY, INK
-from beggar.plot.legends import legend_above, legend_inside
+from beggar.results.player_colours import PLAYER_COLOURS
 
-Panels: TypeAlias = Axes | Sequence[Axes] | NDArray[Any] | None
-"""A caller may give one Axes for a figure's main panel, or one for each panel."""
-Arguments = ParamSpec("Arguments")
-
+COLOURS = PLAYER_COLOURS
+INK, GREY = "#333333", "#666666"
 _UNDATED = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 _IN_FILES: Any = {"svg.hashsalt": "beggar", "pdf.fonttype": 42, "ps.fonttype": 42}
 """Every SVG has the same names in it, and no font is of Type 3, which journals refuse."""
@@ -34,6 +35,32 @@ _NARROW_INCHES = 6
 _MARGIN, _Y_AXIS = 0.12, 1.2
 """These inches are left round the heading, and for the label and numbers beside a panel."""
 _WIDE_LETTER = 0.64
+LETTER_WIDTH = 0.56
+"""A letter is about this wide, as a share of the font's size."""
+_HANDLE_LETTERS = 5
+
+
+def series_colours(count: int) -> list[str]:
+    """Give colours from the settings in force, which are ours unless the caller gave the Axes."""
+    colours = rcParams["axes.prop_cycle"].by_key().get("color") or [ink()]
+    return list(islice(cycle(colours), count))
+
+
+def series_styles(count: int) -> list[dict[str, Any]]:
+    """Give each line a colour and a dash, so that lines stay apart in black and white too."""
+    dashes = ("-", "--", ":", "-.", "-")  # of five, so that a pair is slow to come round again
+    pairs = zip(series_colours(count), cycle(dashes))
+    return [{"color": colour, "linestyle": dash} for colour, dash in pairs]
+
+
+def ink() -> str:
+    colour: str = rcParams["text.color"]
+    return colour
+
+
+Panels: TypeAlias = Axes | Sequence[Axes] | NDArray[Any] | None
+"""A caller may give one Axes for a figure's main panel, or one for each panel."""
+Arguments = ParamSpec("Arguments")
 
 
 @contextmanager
@@ -159,9 +186,9 @@ def legend(panel: Axes) -> None:
     if not panel.has_data():
         return
     if isinstance(figure := panel.figure, _Graph):
-        legend_above(panel, figure.get_figwidth() - _Y_AXIS * figure.points / 10, figure.points)
+        _legend_above(panel, figure.get_figwidth() - _Y_AXIS * figure.points / 10, figure.points)
     else:
-        legend_inside(panel)
+        _legend_inside(panel)
 
 
 def say_empty(panel: Axes, why: str) -> None:
@@ -197,3 +224,56 @@ def _rendered(figure: Figure, suffix: str) -> bytes:
     with rc_context(_IN_FILES):
         figure.savefig(content, format=suffix[1:], metadata=_UNDATED[suffix])
     return content.getvalue()
+
+
+def _legend_above(panel: Axes, inches: float, points: float) -> None:
+    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0.1}
+    _fitted_legend(panel, inches, points, frameon=False, columnspacing=1.4, **place)
+
+
+def _legend_inside(panel: Axes) -> None:
+    """Make room at the top of a caller's panel, since a title or a neighbour may be above it."""
+    box, dpi = panel.get_window_extent(), panel.figure.dpi
+    points = FontProperties(size=rcParams["legend.fontsize"]).get_size_in_points()
+    legend = _fitted_legend(
+        panel, 0.92 * box.width / dpi, points, loc="upper left", columnspacing=1
+    )
+    legend.set_in_layout(False)
+    taken = min(legend.get_window_extent().height / box.height + 0.04, 0.6)
+    bottom, top = panel.get_ylim()
+    scale = panel.yaxis.get_transform()
+    low, high = scale.transform([bottom, top])
+    ticks = [tick for tick in panel.get_yticks() if bottom <= tick <= top]
+    panel.set_ylim(bottom, scale.inverted().transform([low + (high - low) / (1 - taken)])[0])
+    panel.set_yticks(ticks[:: 1 + (taken > 0.3 and len(ticks) > 4)])
+
+
+def _fitted_legend(panel: Axes, inches: float, points: float, **look: Any) -> Legend:
+    """Use as many columns as there is room for."""
+    # Matplotlib passes over a label that starts with an underscore, as a player's name may.
+    named = [line for line in panel.lines if line.get_gid()]
+    handles, labels = panel.get_legend_handles_labels()
+    entries = {line: line.get_label() for line in named} | dict(zip(handles, labels, strict=True))
+    letters = max(int(inches * 72 / (points * LETTER_WIDTH)) - _HANDLE_LETTERS, 8)
+    texts = [textwrap.fill(str(text), letters, break_on_hyphens=False) for text in entries.values()]
+    for columns in range(min(len(texts), 9), 0, -1):
+        legend = panel.legend(
+            list(entries),
+            ["-"] * len(texts),
+            ncols=columns,
+            fontsize=points,
+            handlelength=1.6,
+            **look,
+        )
+        _write_legend(legend, texts)
+        if legend.get_window_extent().width <= inches * panel.figure.dpi:
+            break
+    return legend
+
+
+def _write_legend(legend: Legend, texts: Sequence[str]) -> None:
+    """Keep a name as text, which neither Matplotlib nor LaTeX takes for a formula."""
+    for label, text in zip(legend.get_texts(), texts, strict=True):
+        label.set(text=text, parse_math=False)
+        if re.search(r"[^A-Za-z0-9\s,.:=-]", text):
+            label.set_usetex(False)

@@ -14,11 +14,17 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from beggar.errors import BeggarError
 from beggar.formats.wording import counted
-from beggar.plot.canvas import check_kind, house_style, new_figure, setting
-from beggar.plot.colours import COLOURS, GREY, INK
+from beggar.plot.canvas import COLOURS, GREY, INK, check_kind, house_style, new_figure, setting
 from beggar.plot.hands import legible
-from beggar.results import forecast_words as words
-from beggar.results.forecast import Forecast
+from beggar.results.forecast import (
+    HALF,
+    MOST,
+    Forecast,
+    chance_in_words,
+    has_one_in_20,
+    pace_in_words,
+    time_within,
+)
 
 _MOST_BARS = 12
 _INCHES = (12.8, 7.2)
@@ -69,7 +75,7 @@ def _for_the_wall(result: Forecast) -> Figure:
         panel.tick_params(labelsize=_POINTS)
     detail = [
         counted(result.games, "game"),
-        words.pace(result),
+        pace_in_words(result),
         "piles scooped" if result.scoop else "piles kept in order",
         setting(result.rules, seed=result.seed),
     ]
@@ -95,7 +101,7 @@ def _chances(panel: Axes, result: Forecast) -> None:
     rows = range(len(shown))
     colours = [f"C{seat}" for seat in shown]
     bars = panel.barh(rows, [chances[seat] for seat in shown], height=0.7, color=colours)
-    labels = [words.chance(result, seat) for seat in shown]
+    labels = [chance_in_words(result, seat) for seat in shown]
     panel.bar_label(bars, labels, padding=6, weight="bold")
     # A $ in a name must not start a formula.
     panel.set_yticks(rows, [result.names[seat] for seat in shown], parse_math=False)
@@ -124,7 +130,7 @@ def _minutes(panel: Axes, result: Forecast) -> None:
         panel.plot(*point, "o", color=line.get_color(), markeredgecolor="white")
         is_early = point[0] < end / 2
         place = (14, -10) if is_early else (-14, -10)
-        if share == words.MOST:  # where the line is level
+        if share == MOST:  # where the line is level
             place, is_early = (-10, -18), True
         side = "left" if is_early else "right"
         panel.annotate(label, point, place, textcoords="offset points", ha=side, va="top")
@@ -136,8 +142,8 @@ def _minutes(panel: Axes, result: Forecast) -> None:
 
 
 def _marks(result: Forecast) -> dict[float, str]:
-    half = counted(*words.time_within(result, words.HALF))
-    marks = {words.HALF: f"over in\n{half}" if result.is_certain else f"half in\n{half}"}
-    if words.has_one_in_20(result):
-        marks[words.MOST] = f"19 of 20 in\n{counted(*words.time_within(result, words.MOST))}"
+    half = counted(*time_within(result, HALF))
+    marks = {HALF: f"over in\n{half}" if result.is_certain else f"half in\n{half}"}
+    if has_one_in_20(result):
+        marks[MOST] = f"19 of 20 in\n{counted(*time_within(result, MOST))}"
     return marks

@@ -19,8 +19,7 @@ from beggar.formats.transcript import hand_sizes
 from beggar.formats.wording import counted
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, play, tricks_from
-from beggar.plot.canvas import Panels, check_kind, in_house_style, legend, new_figure, setting
-from beggar.plot.colours import ink
+from beggar.plot.canvas import Panels, check_kind, in_house_style, ink, legend, new_figure, setting
 from beggar.results.player_colours import last_players, player_colours
 
 _OTHERS = "#BBBBBB"

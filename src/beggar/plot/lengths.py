@@ -8,7 +8,17 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
 
 from beggar.formats.wording import counted, one_in
-from beggar.plot.canvas import Panels, in_house_style, legend, new_figure, say_empty, setting
+from beggar.plot.canvas import (
+    Panels,
+    in_house_style,
+    ink,
+    legend,
+    new_figure,
+    say_empty,
+    series_colours,
+    series_styles,
+    setting,
+)
 from beggar.plot.captions import (
     check_alike,
     deals_played,
@@ -17,7 +27,6 @@ from beggar.plot.captions import (
     samples_in_words,
     shared_and_own,
 )
-from beggar.plot.colours import ink, series_colours, series_styles
 from beggar.results.distribution import Distribution, at_least, bin_width, binned
 
 _BANDS = "; bands are 95% intervals"

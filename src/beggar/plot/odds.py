@@ -12,15 +12,16 @@ from beggar.plot.canvas import (
     Panels,
     check_kind,
     in_house_style,
+    ink,
     legend,
     new_figure,
     say_empty,
+    series_colours,
     setting,
 )
 from beggar.plot.captions import deals_played
-from beggar.plot.colours import ink, series_colours
 from beggar.results.distribution import Distribution
-from beggar.results.odds import ALL, Holding
+from beggar.results.shares import ALL, Holding
 
 
 @in_house_style

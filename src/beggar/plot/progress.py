@@ -9,15 +9,17 @@ from beggar.errors import printable
 from beggar.formats.wording import counted
 from beggar.game.goals import length_of
 from beggar.plot.canvas import (
+    GREY,
     Panels,
     check_kind,
     in_house_style,
+    ink,
     legend,
     new_figure,
     say_empty,
+    series_colours,
     setting,
 )
-from beggar.plot.colours import GREY, ink, series_colours
 from beggar.results.combined import CombinedRuns
 from beggar.runs import Milestone
 from beggar.searching.result import SearchResult, milestones

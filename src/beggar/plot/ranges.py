@@ -1,4 +1,4 @@
-"""How game length changes with the number of players, or with the deck."""
+"""How game length changes with the players or the deck: as measured, and in the register."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -9,10 +9,20 @@ from matplotlib.figure import Figure
 
 from beggar.formats.wording import card_name
 from beggar.game.rules import RANKS, Deck
-from beggar.plot.canvas import Panels, in_house_style, legend, new_figure, say_empty
+from beggar.plot.canvas import (
+    COLOURS,
+    GREY,
+    Panels,
+    in_house_style,
+    legend,
+    new_figure,
+    say_empty,
+    series_styles,
+    setting,
+)
 from beggar.plot.captions import check_alike, facts_of, sample_of, samples_in_words, shared_and_own
-from beggar.plot.colours import series_styles
 from beggar.results.distribution import Distribution
+from beggar.results.register import Register
 from beggar.results.shares import Z_95
 
 _MEASURES: dict[str, Callable[[Distribution], float | None]] = {
@@ -125,3 +135,36 @@ def _draw(
     if measure == "Mean":
         reach = Z_95 * np.array([point.result.standard_error or 0 for point in line])
         panel.vlines(places, lengths - reach, lengths + reach, color=style["color"])
+
+
+@in_house_style
+def register_figure(register: Register) -> Figure:
+    """Draw the tables of the register's first set of rules."""
+    rules, rows = next(iter(register.tables.items()))
+    figure, (longest, endless, shortest) = new_figure(
+        "Known games by number of players", setting(rules), panels=3, height=7.5
+    )
+    players = [row.players for row in rows]
+    finders = dict.fromkeys(row.longest_by for row in rows if row.longest)
+    shortest.plot(players, [row.at_least for row in rows], "_", color=GREY, label="Proven bound")
+    for finder, colour in zip(finders, COLOURS, strict=False):
+        theirs = {row.players: row.longest for row in rows if row.longest_by == finder}
+        _draw_register(longest, theirs, f"Longest game: {finder}", colour)
+    _draw_register(
+        endless, {row.players: row.period for row in rows}, "Period of an endless deal", COLOURS[1]
+    )
+    _draw_register(
+        shortest, {row.players: row.shortest for row in rows}, "Shortest game", COLOURS[2]
+    )
+    for panel in figure.axes:
+        panel.set(xlim=(players[0] - 1, players[-1] + 1), xlabel="Players", ylabel="Cards")
+        if panel.lines:
+            legend(panel)
+        else:
+            say_empty(panel, "No long game known" if panel is longest else "No endless deal known")
+    return figure
+
+
+def _draw_register(panel: Axes, cards: dict[int, int | None], label: str, colour: str) -> None:
+    if known := {players: length for players, length in cards.items() if length}:
+        panel.plot(list(known), list(known.values()), "o", ms=4, color=colour, label=label)

@@ -1,1 +1,1 @@
-"""What jobs give back, and how it is ranked, kept and tabulated."""
+"""What measurements, forecasts, stores and the register give back, and their tables."""

@@ -16,8 +16,7 @@ from beggar.game.goals import Goal
 from beggar.game.long_games import fit_decay
 from beggar.game.rules import Rules
 from beggar.game.standing import published_record
-from beggar.results.odds import Odds, odds_json
-from beggar.results.shares import Z_95, Share, share_of
+from beggar.results.shares import Z_95, Odds, Share, odds_json, share_of
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999, 0.9999, 0.99999, 0.999999)
 _TAIL_SHARE, _TAIL_GAMES = 0.01, 100

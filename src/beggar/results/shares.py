@@ -1,10 +1,15 @@
-"""A count as a share of some games, with its interval where the games are a sample."""
+"""Counts as shares of some games, with their intervals: any count, and player 1's odds."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+from beggar.game.rules import ORDINARY, PENALTY, Deck
+from beggar.kernels.arrays import Counts
 
 Z_95 = 1.96
 """A 95% interval reaches this many standard errors each way."""
+ALL = "all"
+"""This stands beside the ranks, for the penalty cards of every rank together."""
 
 
 class Share(NamedTuple):
@@ -45,3 +50,59 @@ def share_of(count: int, games: int, sampled: bool) -> Share:
         return Share(None, None, None)
     low, high = wilson(count, games) if sampled else (None, None)
     return Share(count / games, low, high)
+
+
+class Holding(NamedTuple):
+    """In these games player 1 was dealt `held` cards of some kind. Nobody wins a loop."""
+
+    held: int
+    games: int
+    wins: int
+
+    @property
+    def chance(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def share(self) -> Share:
+        return share_of(self.wins, self.games, sampled=True)
+
+
+class ExactHolding(Holding):
+    """This holding is of an enumeration, so its share has no interval."""
+
+    @property
+    def share(self) -> Share:
+        return share_of(self.wins, self.games, sampled=False)
+
+
+Odds: TypeAlias = dict[str, tuple[Holding, ...]]
+"""Each penalty rank in the deck, and `ALL`, has the holdings that came up, the fewest first."""
+
+
+def odds_of(holdings: Counts | None, deck: Deck, sampled: bool) -> Odds:
+    """From a tally's table, which is None until a game has been played."""
+    ranks = dict.fromkeys(deck.penalty_cards)
+    if holdings is None:
+        return dict.fromkeys([*ranks, ALL], ())
+    tables = {rank: holdings[PENALTY[rank]] for rank in ranks}
+    # Each ordinary card fewer in the hand is one penalty card more.
+    tables[ALL] = holdings[PENALTY[ORDINARY]][::-1]
+    kind = Holding if sampled else ExactHolding
+    return {
+        rank: tuple(
+            kind(held, others + wins, wins)
+            for held, (others, wins) in enumerate(table.tolist())
+            if others + wins
+        )
+        for rank, table in tables.items()
+    }
+
+
+def odds_json(odds: Odds) -> dict[str, Any]:
+    rows = {
+        rank: [holding._asdict() | holding.share._asdict() for holding in holdings]
+        for rank, holdings in odds.items()
+    }
+    together = rows.pop(ALL)
+    return {"odds": rows, "odds_together": together}

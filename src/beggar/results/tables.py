@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from beggar.errors import BeggarError
-from beggar.files import csv_text
+from beggar.formats.table import csv_text
 from beggar.formats.transcript import hand_sizes
 from beggar.game.engine import Game
 from beggar.kernels.outcomes import Outcomes
 from beggar.results.distribution import Distribution, at_least
-from beggar.results.odds import ALL, Holding, Odds
 from beggar.results.register import Register, TableRecords
-from beggar.results.shares import Share
+from beggar.results.shares import ALL, Holding, Odds, Share
 from beggar.runs import Milestone
 from beggar.searching.result import SearchResult, milestones
 

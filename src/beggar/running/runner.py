@@ -22,7 +22,7 @@ from beggar.arguments import Stop, get_name
 from beggar.backends import processor_for
 from beggar.errors import BeggarError, UnsavedError
 from beggar.game.long_games import QUICK_LIMIT
-from beggar.kernels.clock import playing_clock
+from beggar.kernels.compiling import playing_clock
 from beggar.quest import Quest
 from beggar.running.threads import POLL, Background, Result, Threads, Workers, get_workers
 from beggar.runs import Find, Run, now

@@ -15,7 +15,7 @@ from typing import Any, Protocol, TypeVar
 
 from beggar.abandoning import abandoned_when
 from beggar.arguments import Stop, get_count
-from beggar.kernels.abandoning import check_abandoned
+from beggar.kernels.compiling import check_abandoned
 
 MAX_WORKERS = 1024
 POLL = 0.05

@@ -8,9 +8,8 @@ from typing import Any
 import click
 
 from beggar.cli import comparison, graphs, hardware, options, progress, render, signals
-from beggar.cli.parsing import Command
-from beggar.cli.unsaved import even_if_unsaved
-from beggar.errors import BeggarError
+from beggar.cli.options import Command
+from beggar.errors import BeggarError, UnsavedError
 
 _MOST_SECONDS_UNSTORED = 86_400
 
@@ -82,7 +81,7 @@ def command(
         signals.ctrl_c() as stop,
         progress.bar(deals) as bar,
     ):
-        from beggar.cli import comparison_text, distribution_text
+        from beggar.cli import distributions
         from beggar.jobs.measure import enumerate_deals, enumerate_each
 
         def report(done: int) -> None:
@@ -94,14 +93,16 @@ def command(
             results = list(enumerate_each(tables, **arguments))
         else:
             [(rules, players)] = tables
-            arguments |= {"deck": rules.deck, "rules": rules, "players": players}
-            results = [even_if_unsaved(enumerate_deals, **arguments)]
+            try:
+                results = [enumerate_deals(rules.deck, rules, players=players, **arguments)]
+            except UnsavedError as error:
+                results = [render.unsaved_result(error)]
     last = results[-1]
     with graphs.written(results if varied else last, plots, csv, width=width):
         if varied:
-            comparison_text.show(results, varied, independent=False, as_json=as_json)
+            distributions.show_comparison(results, varied, independent=False, as_json=as_json)
         else:
-            render.show(last, distribution_text.describe, as_json)
+            render.show(last, distributions.describe, as_json)
     if last.games < last.rules.deck.deals:
         part = f"the first {last.games:,} of {last.rules.deck.deals:,} deals"
         render.note(f"Stopped after {part}{' of the last row' * bool(varied)}: not a fair sample.")

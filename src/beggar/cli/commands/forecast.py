@@ -1,12 +1,19 @@
 """`beggar forecast`: who is likely to win, and how long it will take."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from beggar.cli import graphs, options, progress, render, signals
-from beggar.cli.parsing import Command
+from beggar.cli.options import Command
+from beggar.formats.wording import counted, wrapped
+from beggar.game.rules import get_rules
+
+if TYPE_CHECKING:
+    from beggar.results.forecast import Forecast
 
 
 @click.command("forecast", cls=Command)
@@ -49,7 +56,6 @@ def command(words: tuple[str, ...], plots: tuple[Path, ...], as_json: bool, **as
     """
     graphs.check_apart(*plots)
     with signals.ctrl_c() as stop:
-        from beggar.cli.forecast_text import describe
         from beggar.jobs.forecast import forecast
 
         with progress.bar(asked["games"]) as bar:
@@ -57,8 +63,45 @@ def command(words: tuple[str, ...], plots: tuple[Path, ...], as_json: bool, **as
             result = forecast(table, progress=bar, stop=stop, **options.given(**asked))
     if result.games:
         with graphs.written(result, plots):
-            render.show(result, describe, as_json)
+            render.show(result, _describe, as_json)
     if not stop():
         return 0
     render.note("Stopped early." if result.games else "Stopped before any game was played.")
     return signals.INTERRUPTED
+
+
+def _describe(result: Forecast) -> str:
+    from beggar.results.forecast import how_long, pace_in_words
+
+    pace = f"That assumes {pace_in_words(result)} (--pace)." if result.finished else ""
+    after = "\n".join([how_long(result), pace, _basis(result)])
+    return "\n".join([*_chances(result), "", *wrapped(after)])
+
+
+def _chances(result: Forecast) -> list[str]:
+    """Give a line for each player, in the order of their seats."""
+    from rich.cells import cell_len
+
+    from beggar.results.forecast import chance_in_words
+
+    chances = [chance_in_words(result, seat) for seat in range(len(result.names))]
+    name_width, chance_width = max(map(cell_len, result.names)), max(map(len, chances))
+    lines = ["Who wins" if result.is_certain else "Chance of winning"]
+    for seat, (name, chance) in enumerate(zip(result.names, chances, strict=True)):
+        held = len(result.table.hands[seat].cards)
+        remark = counted(held, "card") + (", leads" if seat + 1 == result.table.leader else "")
+        padded = name + " " * (name_width - cell_len(name))
+        lines.append(f"  {padded}  {chance:>{chance_width}}" + (f"  ({remark})" if held else ""))
+    return lines
+
+
+def _basis(result: Forecast) -> str:
+    rules = result.rules
+    setting = f"{str(rules).capitalize()} rules"
+    if rules.deck != get_rules(str(rules)).deck:
+        setting += f", deck {rules.deck}"
+    source = f"From {counted(result.games, 'game')} with seed {result.seed}."
+    if result.is_certain:
+        source = "What is known fixes every card, so this is certain."
+    piles = "piles scooped" if result.scoop else "piles kept in order (or try --scoop)"
+    return f"{setting}, with {piles}.\n{source}"

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from beggar.cli import options, progress, render
-from beggar.cli.parsing import Command
+from beggar.cli.options import Command
 from beggar.errors import BeggarError, quoted
 from beggar.files import is_database
 from beggar.formats.wording import counted

@@ -1,25 +1,35 @@
 """`beggar play`: one game."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from beggar.cli import graphs, options, render
-from beggar.cli.game_report import Report
-from beggar.cli.parsing import Command
+from beggar.cli.options import Command
 from beggar.errors import BeggarError
 from beggar.files import write_file
 from beggar.formats.deal_json import kingplayer_json
-from beggar.formats.notation import DEALT, Entry, deck_mismatch
+from beggar.formats.notation import DEALT, Entry, deck_mismatch, unevenness
 from beggar.formats.pack import real_cards, stacked
 from beggar.formats.players import agreed_names, get_names, names_for
-from beggar.formats.transcript import MAX_CARDS_TOLD, check_tellable
+from beggar.formats.transcript import MAX_CARDS_TOLD, check_tellable, trace, transcript
+from beggar.formats.wording import WIDTH, wrapped
 from beggar.game.engine import Game
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
 from beggar.game.shuffle import get_seed
+from beggar.game.standing import standing_of
+from beggar.game.told_apart import told_apart
 from beggar.jobs.play import play, shuffled
 from beggar.naming import Named, leader_of, named_table
+
+_LABEL_WIDTH = 8
+_HOW_TO_DEAL = (
+    "Stack the pack face down in this order, from the top. Deal one card at a time,\n"
+    "starting with the first player, and put each card on top of that player's last."
+)
 
 
 @click.command("play", cls=Command)
@@ -114,13 +124,13 @@ def command(
     pack = stacked(deal, real_cards(deal, chosen)) if stack else []
     game = play(deal, chosen, limit=limit, leader=leader_of(named, leader, called))
     tellable = game.cards <= MAX_CARDS_TOLD
-    report = Report(game, seed, called, pack, transcript and tellable, trace and tellable)
+    report = _Report(game, seed, called, pack, transcript and tellable, trace and tellable)
     saved = _for_kingplayer(game) if save else ""
     for note in notes:
         render.note(f"Note: {note}.")
     with graphs.written(report.game, plots, csv, called):
         try:
-            render.show(report, Report.to_text, as_json)
+            render.show(report, _Report.to_text, as_json)
         finally:
             if save:
                 write_file(save, saved)
@@ -161,3 +171,91 @@ def _notes(named: Named, rules: str | None, dealt: str | None) -> list[str]:
     if "placecount" in entry.facts and "rules" not in entry.facts and not rules:
         notes.append(f"Kingplayer's own count for this deck needs --rules {KINGPLAYER.name}")
     return notes
+
+
+@dataclass(frozen=True)
+class _Report:
+    """A report is a game, and what was asked about it."""
+
+    game: Game
+    seed: int | None
+    names: Sequence[str]
+    stack: Sequence[str]
+    with_transcript: bool
+    with_trace: bool
+
+    def to_json(self) -> dict[str, Any]:
+        asked = {
+            "names": self.names,
+            "stack": self.stack,
+            "transcript": self.with_transcript and list(transcript(self.game, self.names)),
+            "trace": self.with_trace and list(trace(self.game)),
+        }
+        return self.game.to_json(self.seed) | {key: value for key, value in asked.items() if value}
+
+    def to_text(self) -> str:
+        setting, result, standing = self._setting(), _result(self.game), standing_of(self.game)
+        details = self._details() | {"Known": standing.known_as, "Rank": standing.place}
+        told = transcript(self.game, self.names) if self.with_transcript else []
+        middle = [
+            _stack(self.stack) if self.stack else "",
+            "\n".join(wrapped("\n".join(told))),
+            _trace(self.game) if self.with_trace else "",
+        ]
+        if not any(middle):
+            return _labelled(setting | result | details)
+        # The result comes last, where it stays on the screen.
+        return "\n\n".join(filter(None, [_labelled(setting), *middle, _labelled(details | result)]))
+
+    def _setting(self) -> dict[str, str]:
+        rules = self.game.rules
+        return {
+            "Deal": str(self.game.deal),
+            "Dealt": unevenness(self.game.deal),
+            "Rules": str(rules),
+            "Deck": "" if rules.deck == get_rules(str(rules)).deck else str(rules.deck),
+            "Seed": "" if self.seed is None else str(self.seed),
+            "Names": ", ".join(self.names),
+            "Leader": f"player {self.game.leader}" if self.game.chosen_leader else "",
+        }
+
+    def _details(self) -> dict[str, str]:
+        game = self.game
+        if apart := told_apart(game):
+            period, first_return = map(render.length, apart)
+            return {
+                "Return": f"after {render.length(game)}",
+                "Repeats": str(game.last_position),
+                "Exact": f"with every card told apart: period {period};\n"
+                f"return after {first_return}",
+            }
+        return {
+            "Winner": self.names[game.winner - 1] if self.names and game.winner else "",
+            "Hands": " ".join(f"{n}: {hand}" for n, hand in enumerate(game.hands, 1) if hand),
+            "Pile": game.pile,
+        }
+
+
+def _result(game: Game) -> dict[str, str]:
+    outcome = render.outcome(game)
+    fits = _LABEL_WIDTH + len(outcome) <= WIDTH
+    return {"Result": outcome if fits else outcome.replace("; ", ";\n")}
+
+
+def _labelled(values: Mapping[str, str]) -> str:
+    """Put each value that is not empty, beside its label."""
+    lines = (
+        f"{'' if later else label:{_LABEL_WIDTH}}{line}"
+        for label, text in values.items()
+        for later, line in enumerate(wrapped(text, WIDTH - _LABEL_WIDTH))
+    )
+    return "\n".join(lines)
+
+
+def _stack(cards: Sequence[str]) -> str:
+    return "\n".join([_HOW_TO_DEAL, *(f"{n:5}. {card}" for n, card in enumerate(cards, 1))])
+
+
+def _trace(game: Game) -> str:
+    rows = [{**trick, "hands": "/".join(trick["hands"])} for trick in trace(game)]
+    return render.table(list(rows[0]), [list(row.values()) for row in rows])

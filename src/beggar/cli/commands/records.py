@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from beggar.cli import graphs, options, render
-from beggar.cli.parsing import Command
+from beggar.cli.options import Command
 from beggar.formats.wording import with_release
 from beggar.game.records import MANNS_REGISTER, Record
 from beggar.jobs.records import records

@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from beggar.cli import comparison, graphs, hardware, options, progress, render, signals
-from beggar.cli.parsing import Command
-from beggar.cli.unsaved import even_if_unsaved
-from beggar.errors import BeggarError
+from beggar.cli.options import Command
+from beggar.errors import BeggarError, UnsavedError
 
 
 @click.command(cls=Command)
@@ -64,7 +63,7 @@ def command(
     if independent and not varied:
         raise BeggarError("--independent is for a range, a list or --compare: leave it out")
     with hardware.arguments(asked) as arguments, signals.ctrl_c() as stop:
-        from beggar.cli import comparison_text, distribution_text
+        from beggar.cli import distributions
         from beggar.jobs.measure import get_budget, simulate, sweep
 
         games = get_budget(asked["games"], asked["seconds"])
@@ -74,14 +73,17 @@ def command(
                 results = list(sweep(tables, independent=independent, **arguments))
             else:
                 [(rules, players)] = tables
-                results = [even_if_unsaved(simulate, rules=rules, players=players, **arguments)]
+                try:
+                    results = [simulate(rules=rules, players=players, **arguments)]
+                except UnsavedError as error:
+                    results = [render.unsaved_result(error)]
     with graphs.written(results if varied else results[0], plots, csv, width=width):
         if varied:
-            comparison_text.show(results, varied, independent, as_json)
+            distributions.show_comparison(results, varied, independent, as_json)
         else:
-            render.show(results[0], lambda one: distribution_text.describe(one, not plots), as_json)
+            render.show(results[0], lambda one: distributions.describe(one, not plots), as_json)
     if len(results) == len(tables) and all(result.games >= games for result in results):
         return 0
     why = "Stopped early." if stop() else "The time is up." if asked["seconds"] else "Ended early."
-    render.note(why + comparison_text.how_to_repeat(results[-1], varied))
+    render.note(why + distributions.how_to_repeat(results[-1], varied))
     return signals.INTERRUPTED if stop() else 0

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from beggar.cli import options, progress, render, signals
-from beggar.cli.parsing import Command
+from beggar.cli.options import Command
 from beggar.errors import quoted
 
 

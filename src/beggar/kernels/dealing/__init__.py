@@ -1,1 +1,1 @@
-"""Numbered deals, compiled: shuffled, in order, or with unseen cards filled in."""
+"""Numbered deals, compiled: shuffled or in order."""

@@ -10,8 +10,9 @@ from beggar.game.deal import Deal
 from beggar.game.rules import Rules
 from beggar.kernels import batch
 from beggar.kernels.arrays import Cards, Counts, Packed, to_deal, to_row
-from beggar.kernels.choice import Kernel, fastest_kernel
-from beggar.kernels.dealing import dealer, ordered
+from beggar.kernels.batch import Kernel, fastest_kernel
+from beggar.kernels.dealing import dealer
+from beggar.kernels.jit import kernel
 from beggar.kernels.outcomes import Outcomes
 from beggar.kernels.vector import packed, planes
 
@@ -93,5 +94,23 @@ class Ordered(Deals):
     def stretch(self, first: int, games: int) -> Cards:
         rows = np.empty((games, self.rules.deck.size), np.uint8)
         rows[:1] = self.rows(np.array([first]))
-        ordered.follow_on(rows)
+        _follow_on(rows)
         return rows
+
+
+@kernel
+def _follow_on(rows: Cards) -> None:
+    """Make each row after the first the next order of the one above."""
+    last = rows.shape[1] - 1
+    for game in range(1, len(rows)):
+        pivot = last - 1
+        while rows[game - 1, pivot] >= rows[game - 1, pivot + 1]:
+            pivot -= 1
+        for place in range(pivot):
+            rows[game, place] = rows[game - 1, place]
+        card, swapped = rows[game - 1, pivot], False
+        for place in range(pivot + 1, last + 1):
+            other = rows[game - 1, last + pivot + 1 - place]
+            if not swapped and other > card:
+                rows[game, pivot], other, swapped = other, card, True
+            rows[game, place] = other

@@ -14,11 +14,11 @@ from numba import cuda
 from numba.cuda.cudadrv import nvvm
 
 from beggar.errors import BeggarError
-from beggar.kernels import clock
+from beggar.kernels import compiling
 from beggar.kernels.arrays import Counts, Packed
-from beggar.kernels.choice import hands_over
+from beggar.kernels.batch import hands_over
 from beggar.kernels.dealing.streams import Deals
-from beggar.kernels.gpu import compiler, odds, playing, reducing, sifting
+from beggar.kernels.gpu import compiler, playing, reducing
 from beggar.kernels.gpu.dealing import Dealing
 from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, OTHER_TOTAL, SHORTEST, DeviceSelection
 from beggar.kernels.rules import kernel_rules
@@ -79,7 +79,7 @@ class Device:
     ) -> None:
         """Launch a kernel, adding the number of games, which is every kernel's last argument."""
         if kernel not in self._launchers:
-            with clock.stopped():
+            with compiling.stopped():
                 self._launchers[kernel] = compiler.compile_for(
                     kernel, resident, *arguments, self._games
                 )
@@ -166,7 +166,7 @@ class Device:
         is_packed, hand = self._deals.is_packed, self._deals.hand_sizes[0]
         starts = self._buffers["pairs" if is_packed else "planes"]
         table = self._upload("holdings", new_holdings(hand))
-        self._launch(odds.count_holdings, starts, is_packed, hand, self._results, table)
+        self._launch(reducing.count_holdings, starts, is_packed, hand, self._results, table)
         holdings: Counts = table.copy_to_host()
         return holdings
 
@@ -186,8 +186,8 @@ class Device:
         """Play tasks of the sieve, a word on each thread."""
         cuda.current_context()
         self._games = len(tasks) * WORDS
-        inputs = [self._upload(*named) for named in sifting.prepare(tasks).items()]
+        inputs = [self._upload(*named) for named in playing.prepare(tasks).items()]
         survivors = self._array("survivors", (len(tasks), 1 + ROOM, WORDS), np.uint32)
-        self._launch(sifting.sifter(layout), *inputs, survivors, resident=sifting.RESIDENT_BLOCKS)
+        self._launch(playing.sifter(layout), *inputs, survivors, resident=playing.RESIDENT_BLOCKS)
         noted: Sequence[Packed] = survivors.copy_to_host()
         return noted

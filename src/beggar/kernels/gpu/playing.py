@@ -1,6 +1,6 @@
-"""Playing on the GPU: any vector kernel, and the hand-over from one to the other."""
+"""Playing on the GPU: any vector kernel, the hand-over from one to the other, and the sieve."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -8,7 +8,10 @@ import numpy as np
 from numba import cuda
 
 from beggar.kernels.arrays import signed
-from beggar.kernels.gpu.compiler import THREADS, any_in_warp, inlined, make_burst
+from beggar.kernels.gpu.compiler import THREADS, any_in_warp, inlined, make_burst, make_sieve_burst
+from beggar.kernels.sieve.hands import WORDS
+from beggar.kernels.sieve.layout import Layout
+from beggar.kernels.sieve.words import Sifting, word_player
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
 from beggar.kernels.vector.packed import PLAYING, Hand
@@ -16,6 +19,8 @@ from beggar.kernels.vector.packed import PLAYING, Hand
 COUNTERS = 2
 PASSED, LISTED = range(COUNTERS)
 """A launch counts the games that each pass dealt with, and the lengths of two lists."""
+RESIDENT_BLOCKS = 1
+"""That leaves each thread 255 registers, which hold all of its games."""
 
 
 @inlined
@@ -65,3 +70,37 @@ def join_results(stops: Any, cards: int, finals: Any, games: int) -> None:
     """Do what `planes.join_results` does, on the GPU."""
     for game in range(cuda.grid(1), games, cuda.gridsize(1)):
         finals[game] = planes.whole_result(stops, game, signed(finals[game]), cards)
+
+
+def prepare(tasks: Sequence[Sifting]) -> dict[str, Any]:
+    """Give the kernel's inputs by name. Neighbouring tasks share pools, which are sent once."""
+    inputs, places = {}, []
+    for seat, name in enumerate(("leaders", "others")):
+        pools = {task.pools[seat].number: task.pools[seat].coded for task in tasks}
+        inputs[name] = np.stack(list(pools.values()))
+        places.append([list(pools).index(task.pools[seat].number) for task in tasks])
+    budgets = [(task.games, task.patience) for task in tasks]
+    return inputs | {"tasks": np.column_stack((*places, budgets)).astype(np.int64)}
+
+
+@cache
+def sifter(layout: Layout) -> Callable[..., None]:
+    play_word = inlined(word_player(make_sieve_burst(layout), 1, any_in_warp))
+    shape = layout.fields, 1
+
+    def sift(leaders: Any, others: Any, tasks: Any, survivors: Any, words: int) -> None:
+        state = cuda.local.array(shape, np.uint32)
+        for word in range(cuda.grid(1), words, cuda.gridsize(1)):
+            task = word // WORDS
+            leader, other, games, patience = tasks[task]
+            play_word(
+                state,
+                leaders[leader],
+                others[other],
+                word % WORDS,
+                games,
+                patience,
+                survivors[task],
+            )
+
+    return sift

@@ -3,6 +3,8 @@
 A trick can be undone in many ways, since any card of its pile but the winning one may have been a
 player's last. So only the likelier ways are tried, and only the likeliest positions for each number
 of players are followed further. Their shortlists are worked through from the fewest players up.
+
+A shortlist is sorted, the best last. Taking one shortens it for good, so it gets harder to enter.
 """
 
 from typing import NamedTuple
@@ -15,16 +17,79 @@ from beggar.kernels.backward.general_walk import DISTANCES, TOO_LONG, copy_posit
 from beggar.kernels.bits import bit_length
 from beggar.kernels.jit import helper, inlined, kernel
 from beggar.kernels.rules import KernelRules
-from beggar.kernels.seating import shortlist, undoing
+from beggar.kernels.seating import undoing
 from beggar.kernels.seating.hands import NO_WINNER, WINNER, fill_hand_shapes
 from beggar.kernels.seating.likelihood import STEPS_IN_BIT, Model, exit_case, score
-from beggar.kernels.seating.shortlist import NONE, Shortlists
 from beggar.kernels.seating.undoing import Undoing, UndoStep
 
+NONE = -1
+_SLOT_BITS = 16
+_VACANT = -(2**60)
+_LAST_CARD = 8
+"""This is added to the bottom card of each hand, so that a row needs no sizes."""
 _LEEWAY = 8
 """This many bits of surprise are allowed in who went out in a trick. The best of a list get a few
 more."""
 _CARD, _HEAD, _TAIL, _HAND, _SPARE = _FORK = tuple(range(5))
+
+
+class Shortlists(NamedTuple):
+    """Each array is indexed by the number of players, then (but for `keys` and `room`) by slot."""
+
+    keys: Counts  # a score, with a slot in its low bits
+    room: Counts  # how many of the keys may still be taken
+    rows: Cards
+    games: Counts
+    lengths: Counts
+
+
+@kernel
+def new_shortlists(players: int, width: int, cards: int) -> Shortlists:
+    keys = np.empty((players + 1, width), np.int64)
+    for left, slot in np.ndindex(keys.shape):
+        keys[left, slot] = _VACANT + slot
+    rows = np.empty((players + 1, width, cards), np.uint8)
+    return Shortlists(keys, np.full(players + 1, width), rows, keys.copy(), keys.copy())
+
+
+@inlined
+def make_room(lists: Shortlists, left: int, score: int) -> int:
+    """If this score beats the worst of a list, drop that and give its slot."""
+    keys, key = lists.keys[left, : lists.room[left]], score << _SLOT_BITS
+    if not len(keys) or key <= keys[0]:
+        return NONE
+    slot = keys[0] % 2**_SLOT_BITS
+    place = np.searchsorted(keys, key + slot) - 1
+    for nth in range(place):
+        keys[nth] = keys[nth + 1]
+    keys[place] = key + slot
+    return signed(slot)
+
+
+@inlined
+def take_best(lists: Shortlists, left: int) -> int:
+    """Take the best position off a list, and give its slot. The list must have room."""
+    if lists.keys[left, lists.room[left] - 1] < _VACANT // 2:
+        return NONE
+    lists.room[left] -= 1
+    return signed(lists.keys[left, lists.room[left]] % 2**_SLOT_BITS)
+
+
+@inlined
+def mark_hands(row: Cards, sizes: Counts) -> None:
+    end = 0
+    for size in sizes:
+        end += size
+        row[end - 1] += _LAST_CARD
+
+
+@inlined
+def read_hands(marked: Cards, row: Cards, sizes: Counts) -> None:
+    hand = start = 0
+    for place, card in enumerate(marked):
+        row[place], sizes[hand] = card % _LAST_CARD, place + 1 - start
+        if card >= _LAST_CARD:
+            hand, start = hand + 1, place + 1
 
 
 class Starts(NamedTuple):
@@ -36,7 +101,7 @@ class Starts(NamedTuple):
     lengths: Counts  # of the play from there on
 
 
-class Aim(NamedTuple):
+class Wanted(NamedTuple):
     dealt: Counts  # the hand sizes of an equal deal
     width: int  # how many positions to follow for each number of players
     by_tricks: bool
@@ -55,7 +120,7 @@ class _Beam(NamedTuple):
     """This holds what a beam search works with."""
 
     model: Model
-    aim: Aim
+    wanted: Wanted
     rules: KernelRules
     lists: Shortlists
     seated: Seated
@@ -97,27 +162,27 @@ def _is_dealt(leader: int, others: Counts, size: Counts, dealt: Counts) -> bool:
 @inlined
 def _consider(search: _Beam, origin: _Origin, cards: int, step: UndoStep) -> None:
     """Keep the position before the trick if it is a deal, or if it may have come from one."""
-    model, aim, lists, seated = search.model, search.aim, search.lists, search.seated
+    model, wanted, lists, seated = search.model, search.wanted, search.lists, search.seated
     _, size, past = model.hand_shapes
     leader, others = step.hand, search.trick.queue[step.head : step.tail]
-    left, length = len(others) + 1, origin.length + (1 if aim.by_tricks else cards)
-    if length > seated.lengths[origin.game] and _is_dealt(leader, others, size, aim.dealt):
+    left, length = len(others) + 1, origin.length + (1 if wanted.by_tricks else cards)
+    if length > seated.lengths[origin.game] and _is_dealt(leader, others, size, wanted.dealt):
         seated.lengths[origin.game] = length
         _write(search, origin.hands, cards, seated.rows[origin.game])
     if left < origin.fewest or past[leader] != WINNER:
         return
-    bonus = length * STEPS_IN_BIT // aim.length_in_bit if aim.length_in_bit else 0
-    slot = shortlist.make_room(lists, left, score(model, leader, others) + bonus)
+    bonus = length * STEPS_IN_BIT // wanted.length_in_bit if wanted.length_in_bit else 0
+    slot = make_room(lists, left, score(model, leader, others) + bonus)
     if slot != NONE:
         lists.games[left, slot], lists.lengths[left, slot] = origin.game, length
         _write(search, origin.hands, cards, lists.rows[left, slot])
-        shortlist.mark_hands(lists.rows[left, slot], search.new_sizes[:left])
+        mark_hands(lists.rows[left, slot], search.new_sizes[:left])
 
 
 @inlined
 def _undo_pile(search: _Beam, origin: _Origin, step: UndoStep, winning: int) -> None:
     """Try, depth first, each choice of who went out that is within the leeway."""
-    model, trick, dealt = search.model, search.trick, search.aim.dealt
+    model, trick, dealt = search.model, search.trick, search.wanted.dealt
     topped, size, past = model.hand_shapes
     cards, spare, forks = step.card + 1, origin.leeway, 0
     while True:
@@ -164,25 +229,25 @@ def _leeway(width: int, rank: int) -> int:
 
 
 @kernel
-def seat(starts: Starts, model: Model, aim: Aim, rules: KernelRules, seated: Seated) -> None:
+def seat(starts: Starts, model: Model, wanted: Wanted, rules: KernelRules, seated: Seated) -> None:
     """Look for deals that lead to the starts. Ancestors with as many hands must be starts too."""
-    players, cards, hands = len(aim.dealt), starts.rows.shape[1], starts.sizes.shape[1]
-    lists, trick = shortlist.new_shortlists(players, aim.width, cards), undoing.new(players, cards)
+    players, cards, hands = len(wanted.dealt), starts.rows.shape[1], starts.sizes.shape[1]
+    lists, trick = new_shortlists(players, wanted.width, cards), undoing.new(players, cards)
     forks, sizes = np.empty((cards, len(_FORK)), np.int64), np.empty(players + DISTANCES, np.int64)
     work = trick.queue.copy(), trick.queue.copy(), trick.queue.copy(), trick.queue.copy()
-    search = _Beam(model, aim, rules, lists, seated, trick, forks, work, sizes)
+    search = _Beam(model, wanted, rules, lists, seated, trick, forks, work, sizes)
 
-    leeway = _leeway(aim.width, len(starts.rows))
+    leeway = _leeway(wanted.width, len(starts.rows))
     for nth, game in enumerate(starts.games):
         copy_position(starts.rows[nth], starts.sizes[nth], trick.row, trick.sizes)
         _undo_trick(search, _Origin(hands, game, starts.lengths[nth], hands + 1, leeway))
     for left in range(hands + 1, players + 1):
-        for rank in range(1, aim.width + 1):
-            slot = shortlist.take_best(lists, left)
+        for rank in range(1, wanted.width + 1):
+            slot = take_best(lists, left)
             if slot == NONE:
                 break
-            game, leeway = lists.games[left, slot], _leeway(aim.width, rank)
+            game, leeway = lists.games[left, slot], _leeway(wanted.width, rank)
             seated.followed[game] += 2 * left > players
-            if aim.length_in_bit or seated.lengths[game] == NONE:
-                shortlist.read_hands(lists.rows[left, slot], trick.row, trick.sizes)
+            if wanted.length_in_bit or seated.lengths[game] == NONE:
+                read_hands(lists.rows[left, slot], trick.row, trick.sizes)
                 _undo_trick(search, _Origin(left, game, lists.lengths[left, slot], left, leeway))

@@ -12,7 +12,7 @@ from beggar.kernels.randomness import roll
 from beggar.kernels.rules import KernelRules
 from beggar.kernels.shortest.bounds import ALL_BOUNDS
 from beggar.kernels.shortest.playing import Answers, play
-from beggar.kernels.shortest.table import Aim, Table
+from beggar.kernels.shortest.table import Aim, FaceDown
 
 _ODDS = 50
 """A change that costs one card more is kept once in this many times."""
@@ -50,7 +50,7 @@ def _is_kept(dice: Words, rise: int) -> bool:
 
 @kernel
 def anneal(
-    table: Table, aim: Aim, lowest: int, rules: KernelRules, dice: Words, row: Cards, games: int
+    table: FaceDown, aim: Aim, lowest: int, rules: KernelRules, dice: Words, row: Cards, games: int
 ) -> tuple[Cards, int]:
     """Change the row a little for each game, and lower the aim, to `lowest`, as the row meets it.
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from beggar.kernels.arrays import Counts, signed
 from beggar.kernels.jit import helper, inlined, kernel
 from beggar.kernels.rules import KernelRules
-from beggar.kernels.shortest.table import KINDS, NOBODY, Table, reset, spare
+from beggar.kernels.shortest.table import KINDS, NOBODY, FaceDown, reset, spare
 
 BOUNDS = LONGEST_TURN, EXTRA_CARDS, PAIRS, PAID_CARDS, SHORT_LAP = 1, 2, 4, 8, 16
 """Each has a bit, so that tests can leave it out. The last only sharpens the others."""
@@ -27,12 +27,12 @@ class Moment(NamedTuple):
 
 
 @inlined
-def _unplayed(table: Table, seat: int) -> int:
+def _unplayed(table: FaceDown, seat: int) -> int:
     return max(table.dealt[seat] - table.played[seat], 0)
 
 
 @inlined
-def _debts_to_come(table: Table, now: Moment) -> tuple[int, int, int]:
+def _debts_to_come(table: FaceDown, now: Moment) -> tuple[int, int, int]:
     """Bound the debts that losers may yet pay towards: their number, their cards and their pairs.
 
     This leaves out the penalty cards that losers have yet to take.
@@ -51,7 +51,7 @@ def _debts_to_come(table: Table, now: Moment) -> tuple[int, int, int]:
 
 
 @inlined
-def _winner_must_play_penalty(table: Table, now: Moment) -> bool:
+def _winner_must_play_penalty(table: FaceDown, now: Moment) -> bool:
     if now.taken_penalties or (now.creditor != NOBODY and now.creditor != now.winner):
         return True
     unplayed = -_unplayed(table, now.winner)
@@ -61,7 +61,7 @@ def _winner_must_play_penalty(table: Table, now: Moment) -> bool:
 
 
 @helper
-def is_hopeless(table: Table, now: Moment, rules: KernelRules, bounds: int) -> bool:
+def is_hopeless(table: FaceDown, now: Moment, rules: KernelRules, bounds: int) -> bool:
     """Tell whether these bounds show that the losers cannot play all their cards in time."""
     if rules.payer_leads:
         bounds &= ~(PAIRS | PAID_CARDS | (SHORT_LAP if rules.out_at_once else 0))
@@ -98,7 +98,7 @@ def is_hopeless(table: Table, now: Moment, rules: KernelRules, bounds: int) -> b
 
 
 @kernel
-def lowest_limits(table: Table, rules: KernelRules) -> Counts:
+def lowest_limits(table: FaceDown, rules: KernelRules) -> Counts:
     """For each seat, give the fewest cards in which the bounds would let it win."""
     reset(table)
     limits, zero = len(table.pile) - table.dealt, signed(0)

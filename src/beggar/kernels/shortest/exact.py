@@ -9,14 +9,14 @@ from beggar.kernels.arrays import Cards
 from beggar.kernels.jit import kernel
 from beggar.kernels.rules import KernelRules
 from beggar.kernels.shortest.playing import NO, YES, Answers, Ending, play
-from beggar.kernels.shortest.table import Aim, Table
+from beggar.kernels.shortest.table import Aim, FaceDown
 
 EXHAUSTED = -1
 
 
 @kernel
 def explore(
-    table: Table,
+    table: FaceDown,
     aim: Aim,
     rules: KernelRules,
     bounds: int,

@@ -10,7 +10,7 @@ from beggar.kernels.arrays import Cards, signed
 from beggar.kernels.jit import helper, inlined
 from beggar.kernels.rules import KernelRules
 from beggar.kernels.shortest.bounds import Moment, is_hopeless
-from beggar.kernels.shortest.table import NOBODY, Aim, Table, reset, spare
+from beggar.kernels.shortest.table import NOBODY, Aim, FaceDown, reset, spare
 
 NO, YES, NEITHER = 0, 1, 2
 
@@ -42,7 +42,7 @@ def _from_path(answers: Answers, question: int, no_fits: bool, yes_fits: bool) -
 
 
 @inlined
-def _ask_if_penalty(table: Table, card: int, answers: Answers, question: int) -> int:
+def _ask_if_penalty(table: FaceDown, card: int, answers: Answers, question: int) -> int:
     if len(answers.deal):
         answer = signed(answers.deal[card] > 0)
     else:
@@ -55,7 +55,7 @@ def _ask_if_penalty(table: Table, card: int, answers: Answers, question: int) ->
 
 
 @inlined
-def _ask_if_higher(table: Table, card: int, answers: Answers, question: int) -> int:
+def _ask_if_higher(table: FaceDown, card: int, answers: Answers, question: int) -> int:
     rank = table.least[card]
     if len(answers.deal):
         answer = signed(answers.deal[card] > rank)
@@ -73,7 +73,7 @@ def _ask_if_higher(table: Table, card: int, answers: Answers, question: int) -> 
 
 
 @inlined
-def _left_of(table: Table, seat: int) -> int:
+def _left_of(table: FaceDown, seat: int) -> int:
     while True:
         seat = seat + 1 if seat + 1 < len(table.is_in) else 0
         if table.is_in[seat]:
@@ -81,7 +81,7 @@ def _left_of(table: Table, seat: int) -> int:
 
 
 @inlined
-def _put_out_if_empty(table: Table, seat: int) -> int:
+def _put_out_if_empty(table: FaceDown, seat: int) -> int:
     """Give the number of players who have gone out."""
     if table.held[seat] or not table.is_in[seat]:
         return 0
@@ -90,7 +90,7 @@ def _put_out_if_empty(table: Table, seat: int) -> int:
 
 
 @inlined
-def _take_pile(table: Table, seat: int, size: int, rules: KernelRules) -> int:
+def _take_pile(table: FaceDown, seat: int, size: int, rules: KernelRules) -> int:
     """Give the number of penalty cards in it."""
     wrap, bottom = table.taken.shape[1] - 1, table.played[seat] + table.held[seat]
     penalties = 0
@@ -103,7 +103,7 @@ def _take_pile(table: Table, seat: int, size: int, rules: KernelRules) -> int:
 
 
 @helper
-def play(table: Table, aim: Aim, answers: Answers, rules: KernelRules, bounds: int) -> Ending:
+def play(table: FaceDown, aim: Aim, answers: Answers, rules: KernelRules, bounds: int) -> Ending:
     """Play from the deal. The bounds are tried at each new card after the given answers."""
     reset(table)
     winner, players_in, wrap = aim.winner, len(table.dealt), table.taken.shape[1] - 1

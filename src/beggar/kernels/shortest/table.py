@@ -23,7 +23,7 @@ class Aim(NamedTuple):
     limit: int
 
 
-class Table(NamedTuple):
+class FaceDown(NamedTuple):
     """These arrays are the deck, the hands and what is known of each card."""
 
     deck: Counts
@@ -54,12 +54,12 @@ class Table(NamedTuple):
     """This many penalty cards are known to have exactly that rank."""
 
 
-def new_table(deck: Deck, players: int) -> Table:
+def new_table(deck: Deck, players: int) -> FaceDown:
     def zeros(*shape: int) -> Counts:
         return np.zeros(shape, np.int64)
 
     dealt = np.array(deck.hand_sizes(players), np.int64)
-    return Table(
+    return FaceDown(
         deck=np.array(deck.counts, np.int64),
         highest=int(to_row(deck.penalty_cards).max(initial=1)),
         dealt=dealt,
@@ -82,7 +82,7 @@ def new_path(deck: Deck) -> Cards:
 
 
 @inlined
-def reset(table: Table) -> None:
+def reset(table: FaceDown) -> None:
     for seat in range(len(table.dealt)):
         table.played[seat], table.held[seat], table.is_in[seat] = 0, table.dealt[seat], 1
     for rank in range(KINDS):
@@ -90,7 +90,7 @@ def reset(table: Table) -> None:
 
 
 @inlined
-def spare(table: Table, rank: int) -> int:
+def spare(table: FaceDown, rank: int) -> int:
     """Count the deck's cards of this rank or higher, less those that are known to be so high."""
     cards = 0
     for higher in range(rank, KINDS):
@@ -98,7 +98,7 @@ def spare(table: Table, rank: int) -> int:
     return cards
 
 
-def some_deal(table: Table) -> Cards:
+def some_deal(table: FaceDown) -> Cards:
     """Give every card a rank that agrees with what is known of it."""
     seats = zip(table.first_card, np.minimum(table.played, table.dealt), strict=True)
     seen = [card for first, played in seats for card in range(first, first + played)]

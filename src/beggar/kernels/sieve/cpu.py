@@ -8,8 +8,8 @@ import numpy as np
 from numba import config
 from numba.extending import intrinsic
 
-from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Packed
+from beggar.kernels.compiling import check_abandoned
 from beggar.kernels.jit import kernel, spliced
 from beggar.kernels.sieve.hands import WORDS
 from beggar.kernels.sieve.layout import Layout

@@ -20,7 +20,7 @@ from beggar.kernels.vector.packed import GAVE_UP, PLAYING, result_fields, result
 from beggar.kernels.vector.planes import Planes
 
 LIMITS = Limits(("pickup", "out"), cards=63)
-_PATIENCE_TO_THE_END, _PATIENCE_TO_TWO = 8000, 3000
+_MOST_CARDS_TO_THE_END, _MOST_CARDS_TO_TWO = 8000, 3000
 """The kernel gives up after this many cards. A result must hold them, and those of the two-player
 kernel."""
 _TRICK = result_word(cards=0, tricks=1, winner=0)
@@ -183,7 +183,7 @@ class AnyPlayers(VectorKernel):
         )
         goes_on = stopped & (play.hands > 1)
         finalists = planes.finalists_word(goes_on.choose(_hand_size(play), play.deck_size), other)
-        patience = play.stop_at.equals(1).choose(_PATIENCE_TO_THE_END, _PATIENCE_TO_TWO)
-        unfinished = (played > patience).choose(GAVE_UP, PLAYING)
+        most = play.stop_at.equals(1).choose(_MOST_CARDS_TO_THE_END, _MOST_CARDS_TO_TWO)
+        unfinished = (played > most).choose(GAVE_UP, PLAYING)
         result = stopped.choose(result_word(played, tricks, leader), unfinished)
         return [*to_words(cards), finalists, result]

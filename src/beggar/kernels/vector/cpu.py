@@ -9,9 +9,9 @@ from llvmlite import ir
 from numba import config, types
 from numba.extending import intrinsic
 
-from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Packed
 from beggar.kernels.bits import trailing_zeros
+from beggar.kernels.compiling import check_abandoned
 from beggar.kernels.jit import kernel
 from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
 from beggar.kernels.vector.emitted import REGISTER, Emitted, align_stack

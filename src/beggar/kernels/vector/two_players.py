@@ -27,7 +27,7 @@ LIMITS = Limits(
 """Sixteen ranks fill 32 bits. A step sees `lanes.FAR` cards ahead, and to play that many ordinary
 cards in a row, a player needs the other to hold eight more: `g` of them, won back as a pile,
 stretch to `3g + 6` turns."""
-MAX_PATIENCE = 12_000
+MOST_CARDS_PLAYED = 12_000
 """Longer games could overflow a result's fields."""
 _MAX_TRICKS = 1000
 
@@ -187,6 +187,6 @@ class TwoPlayers(VectorKernel):
         cards = (ending & (1 << _SPARE) - 1) + one_more.choose(answers, 0)
         tricks = (ending >> _TRICK) + one_more.choose(1, 0)
         winner = (ending & 1 << _SEAT).equals(0).choose(2, 1)
-        too_long = (score & (1 << _SPARE) - 1 > MAX_PATIENCE) | (score >> _TRICK > _MAX_TRICKS)
+        too_long = (score & (1 << _SPARE) - 1 > MOST_CARDS_PLAYED) | (score >> _TRICK > _MAX_TRICKS)
         finished = ending.equals(NEW_GAME).choose(GAVE_UP, result_word(cards, tricks, winner))
         return [ending.equals(0).choose(too_long.choose(GAVE_UP, PLAYING), finished)]

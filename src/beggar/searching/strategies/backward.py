@@ -6,7 +6,7 @@ import numpy as np
 
 from beggar.game import backward
 from beggar.kernels.arrays import Cards, Counts
-from beggar.kernels.backward.lengthen import lengthen
+from beggar.kernels.backward.general_walk import lengthen
 from beggar.kernels.outcomes import ENDLESS
 from beggar.kernels.rules import kernel_rules
 from beggar.quest import Quest

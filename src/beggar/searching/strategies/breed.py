@@ -13,8 +13,8 @@ import numpy as np
 
 from beggar.game import backward
 from beggar.kernels import batch, randomness
-from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, to_deal
+from beggar.kernels.compiling import check_abandoned
 from beggar.kernels.cycles import growth
 from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICKS
 from beggar.kernels.outcomes import LOOP

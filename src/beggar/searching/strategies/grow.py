@@ -18,8 +18,8 @@ from beggar.game.long_games import A_MOMENT
 from beggar.game.rules import MAX_PLAYERS, Deck
 from beggar.game.shuffle import shuffled
 from beggar.kernels import randomness
-from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import Cards, Counts, to_counts, to_deal, to_row
+from beggar.kernels.compiling import check_abandoned
 from beggar.kernels.cycles import growth
 from beggar.kernels.cycles.growth import FACTS, NAME, PERIOD_CARDS, PERIOD_TRICKS, UNEVEN
 from beggar.kernels.dealing.streams import Shuffled

@@ -10,8 +10,8 @@ import numpy as np
 
 from beggar.game.deal import Deal
 from beggar.game.rules import Rules
-from beggar.kernels.abandoning import check_abandoned
 from beggar.kernels.arrays import to_counts, to_deal
+from beggar.kernels.compiling import check_abandoned
 from beggar.kernels.cycles import solver
 from beggar.kernels.rules import kernel_rules
 

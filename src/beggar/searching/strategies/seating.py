@@ -11,7 +11,7 @@ from beggar.kernels.arrays import Cards, Counts, to_deal, to_row
 from beggar.kernels.backward.general_walk import CARDS, DISTANCES, TRICKS, walk_back
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.seating import beam, likelihood
-from beggar.kernels.seating.shortlist import NONE
+from beggar.kernels.seating.beam import NONE
 from beggar.quest import Quest
 from beggar.runs import Candidate
 
@@ -63,14 +63,16 @@ def seat(quest: Quest, trees: Sequence[Tree], effort: int = 1) -> beam.Seated:
     rows, sizes, lengths = map(np.concatenate, zip(*trees, strict=True))
     width = min(max(_FOLLOWED // quest.players, _NARROWEST), _WIDEST) * effort
     width = min(width, width * FULL_DECK.size // rules.deck.size)
-    aim = beam.Aim(np.array(quest.hand_sizes), width, quest.by == "tricks", _length_in_bit(quest))
+    wanted = beam.Wanted(
+        np.array(quest.hand_sizes), width, quest.by == "tricks", _length_in_bit(quest)
+    )
     seated = beam.Seated(
         np.empty((len(trees), rules.deck.size), np.uint8),
         np.full(len(trees), NONE),
         np.zeros(len(trees), np.int64),
     )
     starts = beam.Starts(rows, np.ascontiguousarray(sizes), games, lengths)
-    beam.seat(starts, likelihood.learn(rules, quest.players), aim, kernel_rules(rules), seated)
+    beam.seat(starts, likelihood.learn(rules, quest.players), wanted, kernel_rules(rules), seated)
     return seated
 
 

@@ -1,11 +1,15 @@
-"""A clock that stands still while kernels are compiled or loaded."""
+"""While Numba compiles or loads kernels, the clock stands still and abandoned work may leave."""
 
+import atexit
 import threading
 import time
 from contextlib import AbstractContextManager
 from typing import Any
 
 from numba.core import event
+
+from beggar.abandoning import check_abandoned as check_abandoned
+from beggar.kernels.numba_private import wait_for_compiler
 
 _COMPILING = "numba:compiler_lock"
 
@@ -43,3 +47,15 @@ def stopped() -> AbstractContextManager[None]:
 _waiting = _Waiting()
 event.register(_COMPILING, _waiting)
 playing_clock = _waiting.clock
+
+
+class _BetweenCompilerPasses(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: Any) -> None:
+        check_abandoned()
+
+    def on_end(self, _: Any) -> None: ...
+
+
+event.register("numba:run_pass", _BetweenCompilerPasses())
+# A process that exits while a thread is inside LLVM may crash, so let that pass end first.
+atexit.register(wait_for_compiler)

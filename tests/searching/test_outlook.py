@@ -7,7 +7,8 @@ from functools import cache
 import pytest
 
 from beggar import search
-from beggar.cli import render, search_text
+from beggar.cli import render
+from beggar.cli.commands.search import _describe
 from beggar.searching.outlook import DAY, Prospects
 
 DECK = "J=3,Q=3,K=3,A=3,-=24"
@@ -34,7 +35,7 @@ def standard(games):
 def test_there_is_no_forecast_until_it_is_steady():
     result = standard(1e7)
     assert result.outlook is result.to_json()["outlook"] is None
-    assert "To pass it" not in search_text.describe(result)
+    assert "To pass it" not in _describe(result)
 
 
 def steady():
@@ -57,7 +58,7 @@ def test_the_forecast_goes_by_the_rate():
     assert faster.day == outlook.week
     assert faster.seconds_to_best_known == pytest.approx(outlook.seconds_to_best_known / 7)
     assert set(result.to_json()["outlook"]) == {"seconds_to_best_known", "day", "week"}
-    assert f"{round(outlook.week, -2):,} after a week" in search_text.describe(result)
+    assert f"{round(outlook.week, -2):,} after a week" in _describe(result)
 
 
 def test_a_deck_that_is_nearly_searched_out_gets_no_forecast():
