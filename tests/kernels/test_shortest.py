@@ -8,15 +8,16 @@ from itertools import product
 import numpy as np
 import pytest
 
-from beggar import Deck, Rules, enumerate_deals, play, shuffled
+from beggar import Deal, Deck, Rules, enumerate_deals, play, search, shuffled
+from beggar.game.bounds import PROOFS
 from beggar.game.records import REGISTER
-from beggar.game.rules import STANDARD
+from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
 from beggar.kernels.arrays import to_deal, to_row
 from beggar.kernels.jit import kernel
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.shortest import bounds, playing
 from beggar.kernels.shortest.exact import EXHAUSTED, explore
-from beggar.kernels.shortest.table import Aim, new_path, new_table, some_deal
+from beggar.kernels.shortest.table import NOBODY, Aim, new_path, new_table, some_deal
 
 each_set_of_house_rules = pytest.mark.parametrize(
     "house_rules", list(product((False, True), repeat=3)), ids=str
@@ -163,3 +164,79 @@ def test_no_bound_cuts_off_a_shortest_game_of_the_full_deck():
     for record in REGISTER:
         if record.goal == "shortest":
             assert_won_just_in_time(record.game)
+
+
+CLOSE_CALLS = {
+    "taken penalty cards come again": ("J-------/---J-XA/A------", "standard,out=at-once", 2, 31),
+    "each of them is a debt to come": ("A--AAA---/---A----/----Q---", "standard", 1, 35),
+    "they count as the highest rank": ("J--/-J", "standard", 2, 9),
+    "they bring pairs": (
+        "-X-/K--/---/---/X-X/---/---/--/--/--",
+        "standard,pickup=last-first,out=at-once",
+        5,
+        32,
+    ),
+    "a jack is one of them": ("J-/--/-J", "standard", 3, 8),
+    "a pile may hold several": ("XQX/-J/-X", "standard", 1, 11),
+    "they count until they are played": ("JJ/--/KJ", "standard", 3, 10),
+    "once played they force no short lap": ("J-/--/-K/--", "standard", 3, 10),
+    "the winner's piles add none": ("JJ/--", "standard", 1, 4),
+    "the winner's plays use up none": ("J-/J-/J", "standard", 3, 6),
+    "a loser may be owed the open debt": ("K-/--/J", "standard", 3, 5),
+    # Player 2 covers a known joker with a jack, so it is no debt to come. Then they take it.
+    "losers may yet take penalty cards": (
+        "X----------X/----------JJ/-J--J----JJ-/XXXJ-JJJ----",
+        "standard,pickup=last-first",
+        4,
+        54,
+    ),
+}
+"""Bounds that forget the fact rule out its game, given as deal, rules, winner and cards."""
+
+
+@pytest.mark.parametrize("case", CLOSE_CALLS)
+def test_no_bound_cuts_off_a_game_that_turns_on_who_takes_a_pile(case):
+    hands, rules, winner, cards = CLOSE_CALLS[case]
+    deal = Deal(tuple(hands.split("/")))
+    game = play(deal, get_rules(rules, deal.deck))
+    assert (game.winner, game.cards) == (winner, cards)
+    assert_won_just_in_time(game)
+
+
+@kernel
+def _is_hopeless(table, now, rules, using):
+    return bounds.is_hopeless(table, now, rules, using)
+
+
+@pytest.mark.parametrize(
+    ("bound", "lead", "slack"),
+    [
+        (bounds.EXTRA_CARDS, "taker", 4),  # 20 = 4 + 4j
+        (bounds.EXTRA_CARDS, "payer", 3),  # 20 = 5 + 5j
+        (bounds.PAIRS, "taker", 4),  # 10 = 2 + 2j
+        (bounds.PAID_CARDS, "taker", 3),  # 20 = 5 + 5j
+    ],
+)
+def test_a_bound_allows_for_each_penalty_card_that_losers_may_yet_take(bound, lead, slack):
+    """Few real games need these terms in full, so the sums of docs/proof.md are worked out here.
+
+    The loser leads and holds 21 cards, and the one penalty card is a joker. Each bound is just met
+    when j is the whole slack, which leaves the loser one turn.
+    """
+    rules = Rules("ours", "X=1,-=41", lead=lead)
+    table = new_table(rules.deck, 2)
+    table.held[:] = table.dealt
+    start = bounds.Moment(1, 0, slack, creditor=NOBODY, owed_for=0, paid=0, taken_penalties=0)
+    assert not _is_hopeless(table, start, kernel_rules(rules), bound)
+    assert _is_hopeless(table, start._replace(slack=slack - 1), kernel_rules(rules), bound)
+
+
+@pytest.mark.parametrize(
+    ("rules", "players"), [(STANDARD, 3), (KINGPLAYER, 3), (STANDARD, 13)], ids=str
+)
+@pytest.mark.slow
+def test_the_proofs_that_need_the_search_run(rules, players):
+    """Other tables are settled before a card is played. Thirteen is too slow to prove twice."""
+    result = search("shortest", rules, players=players, prove=True, seed=1)
+    assert result.proven
+    assert result.best.cards == result.at_least == PROOFS[rules, players].at_least
