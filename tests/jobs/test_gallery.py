@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from beggar import play, shuffled
-from beggar.jobs.gallery import sources
+from beggar.jobs import gallery
 from beggar.page import replay
 from tests.support.games import CASELLA, RECORD
 
@@ -102,7 +102,7 @@ def test_somebody_elses_index_is_kept(beggar):
     ],
 )
 def test_bad_input_leaves_nothing_behind(beggar, monkeypatch, arguments, message):
-    monkeypatch.setattr(sources, "MAX_GAMES", 2)
+    monkeypatch.setattr(gallery, "MAX_GAMES", 2)
     Path("empty.txt").touch()
     Path("many.txt").write_text(f"{RECORD}\n" * 3)
     assert beggar("gallery", *arguments.split()).refused(message)

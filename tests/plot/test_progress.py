@@ -4,8 +4,7 @@ import re
 
 from beggar import plot, search
 from beggar.plot.progress import store_figure
-from beggar.results.combined import CombinedRuns
-from beggar.store.file import Store
+from beggar.results.combined import read_stores
 
 
 def title(figure):
@@ -23,7 +22,7 @@ def test_endless_games_have_the_same_best_in_text_and_graph(beggar, tmp_path):
     best, cycle = (
         int(re.search(rf"{name} +a period of (\d+)", text)[1]) for name in ("Best", "Any cycle")
     )
-    figure = store_figure(CombinedRuns(Store.for_reading(store).runs()))
+    figure = store_figure(read_stores(store))
     assert best < cycle
     assert title(figure).endswith(f": {best} cards")
     assert (ends(figure)["Any cycle"], ends(figure)["Best with an equal deal"]) == (cycle, best)
@@ -36,12 +35,12 @@ def test_no_cycle_yet():
 
 
 def test_a_store_has_a_line_for_each_run(tmp_path):
-    runs, bests = [], {}
+    stores, bests = [], {}
     for seed in (1, 2):
         store = tmp_path / f"{seed}.db"
         result = search("longest", strategy="random", games=2000, keep=1, seed=seed, store=store)
-        runs += Store.for_reading(store).runs()
+        stores.append(store)
         bests[f"Run {seed}"] = result.best.cards
-    figure = store_figure(CombinedRuns(runs))
+    figure = store_figure(read_stores(*stores))
     assert ends(figure) == bests | {"Published record: 8,344 cards": 8344}
     assert title(figure).endswith(f": {max(bests.values()):,} cards")
