@@ -5,6 +5,7 @@ player owe 1 to 5 cards, and a penalty card among those starts a new debt. When 
 paid in full, the creditor takes the pile and leads: that is one trick. The last player left wins.
 """
 
+from bisect import bisect
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -61,7 +62,7 @@ def play_trick(
     debt = 0
 
     def left_of(seat: int) -> int:
-        return next((other for other in seats if other > seat), seats[0])
+        return seats[bisect(seats, seat) % len(seats)]
 
     def put_out(candidates: list[int]) -> None:
         for seat in candidates:
