@@ -1,11 +1,13 @@
 """Solving for two-player cycles instead of stumbling on them.
 
 If a cycle takes about one pass through the deck, a player soon wins nearly the very cards that they
-are playing. So the game can be followed with tiny hands, even of negative size, which hold only the
-difference between the two. If it takes two passes, follow both at two tables, each of which feeds
-its piles to the other's hands. Few cards are then unknown at a time, and each is decided only as
-far as the rules ask: is it a penalty card, and is its debt paid yet? Where such a game lasts a
-whole pass, the cards played in it are a position worth trying.
+are playing. So the game can be followed with small hands, which hold only the difference between
+the two. Their sizes add up to the deck less the period, so they may be negative: a card is then
+guessed when it is played, and checked when it is won. If a cycle takes two passes, follow both at
+two tables, each of which feeds its piles to the other's hands.
+
+A depth-first search decides each card only as far as the rules ask: is it a penalty card, and is
+its debt paid yet? It bounds the guesses that are still unchecked.
 """
 
 from typing import NamedTuple
@@ -13,44 +15,42 @@ from typing import NamedTuple
 import numpy as np
 
 from beggar.kernels.arrays import Cards, Counts, signed
-from beggar.kernels.bits import trailing_zeros
-from beggar.kernels.general import lay_out, new_table, play_out
 from beggar.kernels.jit import inlined, kernel
 from beggar.kernels.rules import KernelRules
 
-_ORDINARY = 1
-"""An unknown card is the set of what it may be, with one bit for each penalty from 0 up."""
-_LONGEST_TRICK = 20
-_MARGIN = 32
-"""This much room lies on both sides of each hand's cards, since a hand may be of negative size."""
-_TURN, _PAID, _CREDITOR, _PLAN, _PILE, _READ, _WRITE, _FIELDS = 0, 1, 2, 3, 4, 5, 7, 9
+ORDINARY = 1
+"""A card is the set of what it may be, with one bit for each demand from 0 up."""
+PENALTY_POINTS = 4
+"""An unchecked ordinary card costs one point. A penalty card has ranks to try as well."""
+MOST_STEPS = 2**28
+"""A problem is given up after this many, which take some seconds. Many jacks can lead to that."""
+_UNKNOWN = 63
+_TURN, _PAID, _CREDITOR, _PLAN, _PILE, _LEFT, _CHECKED = range(7)
+_READ, _WRITE, _FIELDS = 7, 9, 11
 """These are a table's fields. `_PAID` counts the cards since the creditor's, and is negative if
-more are owed."""
-_UNPLANNED, _FIRST_PLAN = -1, 4
-"""A plan is a trick's winner plus twice its length, which is at least two cards."""
-_CELL, _VALUE, _CHANGES, _SURPRISE, _FORKS, _STEPS = range(6)
-"""A row of `trail` has the first two of these, one of `forks` four, and `now` the last four."""
-
-
-class Bounds(NamedTuple):
-    """These bounds say which games the search keeps to."""
-
-    feeds: Counts  # to which hand each player's piles go
-    surprise: Counts  # for each set, minus the logarithm of the chance that a card is in it
-    most_surprise: int
-    most_apart: int  # cards in all hands, counting negative hands as positive
-    most_steps: int
+more are owed. `_PLAN` is the guessed winner of the trick, and `_LEFT` the cards still to play.
+`_CHECKED` has the points that come back when the trick ends."""
+_UNPLANNED = -1
+_CELL, _VALUE, _CHANGES, _POINTS, _FORKS = range(5)
+"""A row of `trail` has the first two of these, one of `forks` four, and `now` the last three."""
 
 
 class _Solver(NamedTuple):
-    # Each table's fields, then the cards. A card links to another that is known to be the same,
-    # and the last in a chain holds minus its set.
+    # Each table's fields, then a row of cards for each hand. A card links to another that is known
+    # to be the same, and the last in a chain holds minus its set.
     state: Counts
     trail: Counts  # what the cells of `state` held before each change
     forks: Counts  # the guesses not yet tried
+    played: Counts  # the cell of each card that a table has played, by the cards left after it
     now: Counts
-    cards_from: int  # where the cards begin in `state`
-    span: int  # the room for each hand
+    hands: Counts  # the size of each small hand at the start
+    feeds: Counts  # to which hand each player's piles go
+    tops: Counts  # the cell of each hand's first card
+    deck: Counts
+    seen: Counts  # room to count the cards of each set
+    penalty_card: int  # the set of the deck's ranks
+    most_points: int
+    turns_pile: bool
 
 
 @inlined
@@ -68,219 +68,290 @@ def _set(search: _Solver, cell: int, value: int) -> None:
 
 
 @inlined
-def _fork(search: _Solver, cell: int, value: int, surprise: int) -> None:
+def _fork(search: _Solver, cell: int, value: int, points: int) -> None:
     """Note another guess, to be tried later."""
     fork = search.forks[np.uint64(search.now[_FORKS])]
     fork[_CELL], fork[_VALUE] = cell, value
-    fork[_CHANGES], fork[_SURPRISE] = search.now[_CHANGES], surprise
+    fork[_CHANGES], fork[_POINTS] = search.now[_CHANGES], points
     search.now[_FORKS] += 1
 
 
 @inlined
-def _try_last_fork(search: _Solver, rules: KernelRules) -> None:
+def _try_last_fork(search: _Solver) -> None:
     now = search.now
     now[_FORKS] -= 1
     fork = search.forks[np.uint64(now[_FORKS])]
     for change in range(now[_CHANGES] - 1, fork[_CHANGES] - 1, -1):
         undo = search.trail[np.uint64(change)]
         search.state[np.uint64(undo[_CELL])] = undo[_VALUE]
-    now[_CHANGES], now[_SURPRISE] = fork[_CHANGES], fork[_SURPRISE]
-    cell, value = fork[_CELL], fork[_VALUE]
-    if cell < search.cards_from and rules.last_card_first and value < 2 * _LONGEST_TRICK:
-        _fork(search, cell, value + 1, now[_SURPRISE])  # the next plan
-    _set(search, cell, value)
+    now[_CHANGES], now[_POINTS] = fork[_CHANGES], fork[_POINTS]
+    _set(search, fork[_CELL], fork[_VALUE])
 
 
 @inlined
-def _destination(table: Counts, rules: KernelRules) -> int:
-    """Give the cell where the next card goes."""
-    plan, pile = signed(table[_PLAN]), signed(table[_PILE])
-    bottom: int = table[_WRITE + (plan & 1)]
-    return bottom + (plan // 2 - 1 - pile if rules.last_card_first else pile)
-
-
-@inlined
-def _is_open(state: Counts, cell: int) -> bool:
-    card: int = -state[_find(state, cell)]
-    return card & _ORDINARY > 0 and card != _ORDINARY
-
-
-@inlined
-def _next_table(search: _Solver, rules: KernelRules) -> int:
-    """Pick a table that can go on without a guess or, failing that, the one furthest behind."""
-    best, least = 0, 1 << 30
-    for at in range(0, search.cards_from, _FIELDS):
-        table = search.state[at:]
-        guess = table[_PAID] <= 0 and _is_open(search.state, table[_READ + table[_TURN]])
-        if guess and table[_PLAN] != _UNPLANNED:
-            guess = _is_open(search.state, _destination(table, rules))
-        cost = (guess - at // _FIELDS) * 4 * search.span + table[_READ] + table[_READ + 1]
-        if cost < least:
-            best, least = at, cost
-    return best
-
-
-@inlined
-def _apart(state: Counts, feeds: Counts) -> int:
-    cards = 0
-    for hand in range(len(feeds)):
-        at, seat, fed = hand // 2 * _FIELDS, hand % 2, feeds[hand]
-        bottom = state[at + _WRITE + seat] + state[at + _PILE] * (state[at + _PLAN] & 1 == seat)
-        cards += abs(bottom - state[fed // 2 * _FIELDS + _READ + fed % 2])
-    return cards
-
-
-@inlined
-def _link(search: _Solver, cell: int, other: int, surprise: Counts) -> bool:
+def _link(search: _Solver, one: int, other: int) -> bool:
     """Make two cards the same one, if they can be."""
-    one, another = -search.state[cell], -search.state[other]
-    if cell != other and one & another:
-        search.now[_SURPRISE] += surprise[one & another] - surprise[one] - surprise[another]
-        _set(search, cell, other)
-        _set(search, other, -(one & another))
-    return bool(one & another)
+    one, other = _find(search.state, one), _find(search.state, other)
+    both = -search.state[one] & -search.state[other]
+    if both and one != other:
+        _set(search, other, one)
+        if both != -search.state[one]:
+            _set(search, one, -both)
+    return bool(both)
 
 
 @inlined
-def _guess(search: _Solver, cell: int, asked: int, bounds: Bounds) -> bool:
-    """Guess that an open card is the one asked for. Give False if that is too unlikely."""
-    card, surprise = -search.state[cell], bounds.surprise
-    if not card & asked or card == asked:
-        return True
-    so_far = search.now[_SURPRISE] - surprise[card]
-    if so_far + surprise[card ^ asked] <= bounds.most_surprise:
-        _fork(search, cell, -(card ^ asked), so_far + surprise[card ^ asked])
-    search.now[_SURPRISE] = so_far + surprise[asked]
-    _set(search, cell, -asked)
-    return bool(search.now[_SURPRISE] <= bounds.most_surprise)
+def _points(search: _Solver, cell: int) -> int:
+    return 1 if search.state[_find(search.state, cell)] == -ORDINARY else PENALTY_POINTS
 
 
 @inlined
-def _play_card(search: _Solver, at: int, bounds: Bounds, rules: KernelRules) -> bool:
-    table, first, span = search.state[at:], search.cards_from + _MARGIN, search.span
-    turn, pile = table[_TURN], table[_PILE]
-    source, place = table[_READ + turn], _destination(table, rules)
-    if pile >= (table[_PLAN] // 2 if rules.last_card_first else _LONGEST_TRICK):
+def _put_under(search: _Solver, at: int, card: int, place: int) -> bool:
+    """Put a won card in its place. If that has been played already, it checks the guess."""
+    if search.state[place] != -_UNKNOWN:
+        _set(search, at + _CHECKED, search.state[at + _CHECKED] + _points(search, place))
+    return _link(search, card, place)
+
+
+@inlined
+def _planned_place(table: Counts) -> int:
+    """Give the cell where the next card will go, unless the pile is turned over."""
+    place: int = table[_WRITE + table[_PLAN]] + table[_PILE]
+    return place
+
+
+@inlined
+def _must_guess(search: _Solver, table: Counts) -> bool:
+    if table[_PAID] > 0 or search.state[table[_READ + table[_TURN]]] != -_UNKNOWN:
         return False
-    if max((source - first) % span, (place - first + _MARGIN) % span) >= span - _MARGIN:
+    return bool(table[_PLAN] == _UNPLANNED or search.state[_planned_place(table)] == -_UNKNOWN)
+
+
+@inlined
+def _play_card(search: _Solver, at: int) -> bool:
+    state, now, table = search.state, search.now, search.state[at:]
+    turn = table[_TURN]
+    card = table[_READ + turn]
+    if _must_guess(search, table):
+        if now[_POINTS] + PENALTY_POINTS <= search.most_points:
+            _fork(search, card, -search.penalty_card, now[_POINTS] + PENALTY_POINTS)
+        _set(search, card, signed(-ORDINARY))
+        now[_POINTS] += 1
+    elif state[card] == -_UNKNOWN:
+        now[_POINTS] += _points(search, _planned_place(table))
+    if not search.turns_pile and not _put_under(search, at, card, _planned_place(table)):
         return False
-    played, cell = _find(search.state, source), _find(search.state, place)
-    if not _link(search, played, cell, bounds.surprise):
-        return False
-    if not _guess(search, cell, signed(_ORDINARY), bounds):
-        return False
-    _set(search, at + _READ + turn, source + 1)
-    _set(search, at + _PILE, pile + 1)
-    if search.state[cell] != -_ORDINARY:
-        _set(search, at + _CREDITOR, cell)
+    _set(search, at + _READ + turn, card + 1)
+    _set(search, at + _PILE, table[_PILE] + 1)
+    _set(search, at + _LEFT, table[_LEFT] - 1)
+    search.played[at // _FIELDS, table[_LEFT]] = card
+    if state[_find(state, card)] != -ORDINARY:
+        _set(search, at + _CREDITOR, card)
         _set(search, at + _PAID, signed(0))
     elif table[_CREDITOR]:
         _set(search, at + _PAID, 1 - table[_PAID])
-        return True
-    _set(search, at + _TURN, 1 - turn)
-    return True
+    if not table[_PAID]:
+        _set(search, at + _TURN, 1 - turn)
+    return bool(now[_POINTS] <= search.most_points)
 
 
 @inlined
-def _settle_debt(search: _Solver, at: int, bounds: Bounds, rules: KernelRules) -> bool:
-    """Decide whether the debt is paid. If so, the trick must have gone as planned."""
+def _settle_debt(search: _Solver, at: int) -> bool:
+    """Decide whether the debt is paid. If so, its creditor takes the pile."""
     table = search.state[at:]
-    cell, asked = _find(search.state, table[_CREDITOR]), 1 << table[_PAID]
-    winner, plan, pile = 1 - table[_TURN], table[_PLAN], table[_PILE]
-    if not _guess(search, cell, asked, bounds):
-        return False
-    if search.state[cell] != -asked:
+    cell, paid = _find(search.state, table[_CREDITOR]), 1 << table[_PAID]
+    ranks, winner = -search.state[cell], 1 - table[_TURN]
+    if not ranks & paid:
         _set(search, at + _PAID, -table[_PAID])
         return True
-    if winner != plan & 1 or (rules.last_card_first and pile != plan // 2):
+    if ranks != paid:
+        _fork(search, cell, -(ranks ^ paid), search.now[_POINTS])
+        _set(search, cell, -paid)
+    bottom = table[_WRITE + winner]
+    if search.turns_pile:
+        for nth in range(table[_PILE]):
+            if not _put_under(
+                search, at, search.played[at // _FIELDS, table[_LEFT] + nth], bottom + nth
+            ):
+                return False
+    elif winner != table[_PLAN]:
         return False
-    _set(search, at + _WRITE + winner, table[_WRITE + winner] + pile)
+    _set(search, at + _WRITE + winner, bottom + table[_PILE])
     _set(search, at + _TURN, winner)
     _set(search, at + _PLAN, signed(_UNPLANNED))
-    for field in (_PAID, _CREDITOR, _PILE):
+    search.now[_POINTS] -= table[_CHECKED]
+    for field in (_PAID, _CREDITOR, _PILE, _CHECKED):
         _set(search, at + field, signed(0))
+    return not (len(search.hands) == 2 and _is_better_start(search)) and _fits_deck(search, at)
+
+
+@inlined
+def _fits_deck(search: _Solver, at: int) -> bool:
+    """Tell whether the deck has the cards that a table has played.
+
+    Those that are won into a negative hand are played twice, and so are taken off again.
+    """
+    state, deck, seen, twice = search.state, search.deck, search.seen, 0
+    seen[:] = 0
+    for seat in range(2):
+        hand = at // _FIELDS * 2 + seat
+        for cell in range(search.tops[hand], state[at + _READ + seat]):
+            seen[-state[_find(state, cell)]] += 1
+        top = search.tops[search.feeds[hand]]
+        for cell in range(top + search.hands[search.feeds[hand]], top):
+            if cell < state[at + _WRITE + seat]:
+                seen[-state[_find(state, cell)]] -= 1
+            else:
+                twice += 1
+    too_many = over = most_over = 0
+    for rank in range(len(deck) - 1, 0, -1):
+        exactly, at_least = 1 << rank, search.penalty_card >> rank << rank
+        too_many += max(seen[exactly] - deck[rank], 0)
+        if deck[rank]:
+            over += seen[exactly] + seen[at_least] * (at_least != exactly) - deck[rank]
+        most_over = max(most_over, over)
+    return bool(max(too_many, most_over) + max(seen[ORDINARY] - deck[0], 0) <= twice)
+
+
+@inlined
+def _size(search: _Solver, feeder: int) -> int:
+    """Give the present size of the small hand to which this player's piles go."""
+    state, at, seat, fed = search.state, feeder // 2 * _FIELDS, feeder % 2, search.feeds[feeder]
+    bottom = state[at + _WRITE + seat] + state[at + _PILE] * (state[at + _PLAN] == seat)
+    size: int = bottom - state[fed // 2 * _FIELDS + _READ + fed % 2]
+    return size
+
+
+@inlined
+def _is_better_start(search: _Solver) -> bool:
+    """A cycle needs only one start: where its small hands are smallest, and then most even."""
+    one, other = _size(search, signed(0)), _size(search, signed(1))
+    first, second = search.hands[0], search.hands[1]
+    now = abs(one) + abs(other), abs(one - other)
+    return bool(now < (abs(first) + abs(second), abs(first - second)))
+
+
+@inlined
+def _next_table(search: _Solver, most_cards: int) -> int:
+    """Pick a table that can go on without a guess or, failing that, the one that has played less.
+
+    Give -1 if the small hands hold more than `most_cards`.
+    """
+    first, second = search.state, search.state[_FIELDS:]
+    if _is_over(first) or _is_over(second):
+        return _FIELDS * _is_over(first)
+    cards = -(first[_PILE] + second[_PILE]) * search.turns_pile  # Such a pile has no place yet.
+    for feeder in range(len(search.feeds)):
+        cards += abs(_size(search, feeder))
+    # Few paths get far, so those may stray a little further.
+    if cards > most_cards + 2 * (2 * first[_LEFT] < search.deck.sum()):
+        return -1
+    guesses = _must_guess(search, first), _must_guess(search, second)
+    if guesses[0] != guesses[1]:
+        return _FIELDS * guesses[0]
+    lead = first[_READ] + first[_READ + 1] - second[_READ] - second[_READ + 1]
+    return _FIELDS * bool(lead + 2 * (search.tops[2] - search.tops[0]) > 0)
+
+
+@inlined
+def _is_over(table: Counts) -> bool:
+    return not table[_LEFT] and table[_PAID] <= 0
+
+
+@inlined
+def _comes_round(search: _Solver) -> bool:
+    """Tell whether each table ends with the leader and the small hands that the next began with."""
+    for hand in range(len(search.hands)):
+        table, seat, after = search.state[hand // 2 * _FIELDS :], hand % 2, search.feeds[hand]
+        if table[_PILE] or (table[_TURN] == seat) != (after % 2 == 0):
+            return False
+        if _size(search, hand) != search.hands[search.feeds[after]]:
+            return False
+        for nth in range(min(search.hands[after], 0), max(search.hands[after], 0)):
+            if not _link(search, table[_READ + seat] + nth, search.tops[after] + nth):
+                return False
     return True
 
 
 @inlined
-def _next_answer(search: _Solver, reach: int, bounds: Bounds, rules: KernelRules) -> bool:
-    """Search on, depth first, until the first table has played `reach` cards of each hand."""
-    state, now, end = search.state, search.now, search.cards_from + _MARGIN + reach
-    possible = not now[_STEPS]
-    while possible or (now[_FORKS] and now[_STEPS] <= bounds.most_steps):
-        if not possible:
-            _try_last_fork(search, rules)
-        now[_STEPS] += 1
-        if state[_READ] >= end and state[_READ + 1] >= end + search.span:
-            return True
-        at = _next_table(search, rules) if search.cards_from > _FIELDS else 0
-        possible = _apart(state, bounds.feeds) <= bounds.most_apart
-        if possible and state[at + _PLAN] == _UNPLANNED:
-            # Guessing the winner, and for a turned pile its length, gives each card its place.
-            _fork(search, at + _PLAN, _FIRST_PLAN + 1, now[_SURPRISE])
-            _set(search, at + _PLAN, signed(_FIRST_PLAN))
-        elif possible and state[at + _PAID] > 0:
-            possible = _settle_debt(search, at, bounds, rules)
-        elif possible:
-            possible = _play_card(search, at, bounds, rules)
-    return False
-
-
-@inlined
-def _name_cards(state: Counts, starts: Counts, sizes: Counts, left: Counts, row: Cards) -> bool:
-    """Take from `left` a rank for the first cards of both hands, the least free choices first."""
-    ranks = len(left)
-    for urgency in range(ranks, 0, -1):
-        for seat in range(2):
-            for nth in range(sizes[seat]):
-                options = -state[_find(state, starts[seat] + nth)]
-                card = trailing_zeros(np.uint64(options))
-                if urgency == (ranks if options == 1 << card else card):
-                    while card < ranks and not (options >> card & 1 and left[card]):
-                        card += 1
-                    if card == ranks:
-                        return False
-                    row[seat * sizes[0] + nth] = card
-                    left[card] -= 1
-    return True
+def _write_position(search: _Solver, row: Cards) -> int:
+    """Write the whole hands with which the first table starts, and give the leader's size."""
+    state, place, size = search.state, 0, 0
+    for seat in range(2):
+        size = state[_READ + seat] - search.tops[seat] + search.hands[search.feeds[seat]]
+        if not 0 < size < len(row):
+            return 0
+        hand, cell = seat, search.tops[seat]
+        for _ in range(size):
+            if cell == state[hand // 2 * _FIELDS + _READ + hand % 2]:
+                hand = search.feeds[hand]
+                cell = search.tops[hand]
+            row[place] = -state[_find(state, cell)]
+            place, cell = place + 1, cell + 1
+    return len(row) - size
 
 
 @kernel
 def solve(
-    hands: Counts, deck: Counts, bounds: Bounds, rules: KernelRules, rows: Cards, leaders: Counts
+    hands: Counts,
+    feeds: Counts,
+    most_points: int,
+    most_cards: int,
+    deck: Counts,
+    rules: KernelRules,
+    rows: Cards,
+    leaders: Counts,
 ) -> int:
-    """Write looping positions to `rows` and their first hands' sizes to `leaders`; give how many.
+    """Find positions that come round, if their ranks fit the deck and no hand runs out on the way.
 
-    `hands` are the starting sizes at each table, the leader first.
+    `hands` are the small hands at each table, the leader first. Each position's sets are written to
+    `rows`, and its first hand's size to `leaders`, until those are full. Give their number.
     """
-    cards, cards_from = rows.shape[1], len(hands) // 2 * _FIELDS
-    reach = (cards + 1) // 2 + 2
-    span, any_card = 2 * reach + 2 * _MARGIN, ((deck > 0) << np.arange(len(deck))).sum()
-    starts = cards_from + _MARGIN + span * np.arange(len(hands))
-    state = np.full(starts[-1] + span, -any_card, np.int64)
-    state[:cards_from] = 0
-    for hand, fed in enumerate(bounds.feeds):
+    cards, tables, margin = rows.shape[1], len(hands) // 2, np.abs(hands).sum()
+    span = cards + 4 * margin + 1
+    tops = tables * _FIELDS + margin + span * np.arange(len(hands))
+    state = np.full(tops[-1] + span, -_UNKNOWN, np.int64)
+    state[: tables * _FIELDS] = 0
+    for hand, fed in enumerate(feeds):
         table, seat = state[hand // 2 * _FIELDS :], hand % 2
-        table[_PLAN], table[_READ + seat] = _UNPLANNED, starts[hand]
-        table[_WRITE + seat] = starts[fed] + hands[fed]
-    trail, forks = np.empty((32 * len(state), 2), np.int64), np.empty((8 * len(state), 4), np.int64)
-    search = _Solver(state, trail, forks, np.zeros(_STEPS + 1, np.int64), cards_from, span)
-    rings, seats, rings_2, seats_2 = new_table(signed(2), cards) + new_table(signed(2), cards)
-    found, sizes = 0, np.zeros(2, np.int64)
-    while found < len(rows) and _next_answer(search, reach, bounds, rules):
-        ordinary = 0
-        for nth in range(reach):
-            ordinary += state[_find(state, starts[1] + nth)] == -_ORDINARY
-        for size in range(1, reach + 1):
-            ordinary += state[_find(state, starts[0] + size - 1)] == -_ORDINARY
-            if cards - size < reach:
-                ordinary -= state[_find(state, starts[1] + cards - size)] == -_ORDINARY
-            sizes[0], sizes[1] = size, cards - size
-            if ordinary != deck[0] or cards - size > reach or found == len(rows):
-                continue
-            if _name_cards(state, starts, sizes, deck.copy(), rows[found]):
-                players = lay_out(rows[found], sizes, rings, seats)
-                if play_out(rings, seats, players, signed(1), rings_2, seats_2, rules).period:
-                    leaders[found] = size
-                    found += 1
+        table[_PLAN], table[_LEFT] = _UNPLANNED, cards - hands[fed] - hands[fed ^ 1]
+        table[_READ + seat], table[_WRITE + seat] = tops[hand], tops[fed] + hands[fed]
+    search = _Solver(
+        state,
+        np.empty((16 * len(state), 2), np.int64),
+        np.empty((4 * len(state), 4), np.int64),
+        np.empty((tables, span), np.int64),
+        np.zeros(_FORKS + 1, np.int64),
+        hands,
+        feeds,
+        tops,
+        deck,
+        np.empty(_UNKNOWN + 1, np.int64),
+        ((deck > 0) << np.arange(len(deck))).sum() & ~ORDINARY,
+        most_points,
+        rules.last_card_first,
+    )
+    found, possible = 0, True
+    for _ in range(MOST_STEPS):
+        if found == len(rows) or not (possible or search.now[_FORKS]):
+            break
+        if not possible:
+            _try_last_fork(search)
+        at = _next_table(search, most_cards) if tables > 1 else 0
+        if at < 0:
+            possible = False
+        elif _is_over(state[at:]):
+            if _comes_round(search):
+                leaders[found] = _write_position(search, rows[found])
+                found += leaders[found] > 0 and (rows[found] == ORDINARY).sum() == deck[0]
+            possible = False
+        elif state[at + _PAID] > 0:
+            possible = _settle_debt(search, at)
+        elif state[at + _PLAN] == _UNPLANNED and not rules.last_card_first:
+            # Guessing the winner gives each card its place, so that it is checked at once.
+            _fork(search, at + _PLAN, signed(1), search.now[_POINTS])
+            _set(search, at + _PLAN, signed(0))
+            possible = True
+        else:
+            possible = _play_card(search, at)
     return found

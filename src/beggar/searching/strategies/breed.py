@@ -23,11 +23,10 @@ from beggar.quest import Quest
 from beggar.runs import Candidate, State
 from beggar.searching.strategies.base import Harvest
 from beggar.searching.strategies.grow import Grow
-from beggar.searching.strategies.problems import Problem
 from beggar.searching.strategies.seating import Tree, deals_of, grow_tree, seat
 
 _BREEDING = 6
-"""This many tasks of a round breed, once there are parents."""
+"""This many tasks of a round breed, once there are parents, unless they go to the solver."""
 _TRIES = 8000
 _MOST_CYCLES, _MOST_POSITIONS, _ROOM = 96, 40_000, 3000
 """The first two limit one beam, and the last limits the ancestors of one cycle."""
@@ -41,15 +40,12 @@ _LONGEST_PARENT = 200_000
 class Breed(Grow):
     name = "breed"
     limits = replace(Grow.limits, house_rules=backward.LIMITS.house_rules)
+    solver_slots = range(4, 6)
 
     def start(self, quest: Quest) -> State:
         archive = super().start(quest)
         parents = _parents(*_whole(archive["rows"], archive["counts"]))
         return archive | parents | {"tried": np.zeros(0, np.int64)}
-
-    def solver_problems(self, quest: Quest, task: int) -> list[Problem]:
-        """Give the solver nothing: its share of each round goes to breeding."""
-        return []
 
     def growing_games(self, task: int) -> int:
         """Keep every task short, in late rounds as in early ones."""
@@ -62,8 +58,9 @@ class Breed(Grow):
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
         breeding = task % self.round_tasks < _BREEDING and len(state["parents"])
-        cycles = _untried_cycles(quest, state, task, games) if breeding else []
-        if not cycles:
+        if not breeding or self.solver_problems(quest, task):
+            return super().work(quest, state, task, games)
+        if not (cycles := _untried_cycles(quest, state, task, games)):
             return super().work(quest, state, task, games)
         rows, counts, trees = zip(*cycles, strict=True)
         seated = seat(quest, trees)

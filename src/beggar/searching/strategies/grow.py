@@ -33,11 +33,12 @@ from beggar.searching.strategies.picking import unit_of_games
 from beggar.searching.strategies.problems import Problem, answers, problem_tasks
 
 _ROUND = 8
-_FIRST_ROUNDS = 64
-"""Growth starts with short rounds, in which it learns fastest, and has them to itself."""
+_FIRST_ROUNDS, _FIRST_ROUNDS_IF_TURNED = 64, 2
+"""Growth starts with short rounds, in which it learns fastest, and has them to itself. Where the
+pile is turned over it has never reached the full deck, so the solver joins it sooner."""
 _SHORT_TASK, _LONG_TASK = 8_000, 40_000
 _NEW_IN_TASK = 2000
-_ROOM = 60_000
+_ROOM, _SOLVED_TO_SEAT = 60_000, 64
 _STARTS_IN_GAME = 64
 _MOST_DEALS, _MOST_LOOPS, _GAMES_APART = 10**8, 50, 2**20
 
@@ -46,13 +47,16 @@ _MOST_DEALS, _MOST_LOOPS, _GAMES_APART = 10**8, 50, 2**20
 class Grow(Strategy):
     """This strategy keeps an archive of cycles, and edits them to find more.
 
-    A subclass may override three hooks: `solver_problems`, `growing_games` and `candidates`.
+    A subclass may override `solver_slots`, `growing_games` and `candidates`.
     """
 
     name = "grow"
+    version = 2
     goals = ("infinite",)
     limits = growth.LIMITS
     round_tasks: ClassVar[int] = _ROUND
+    solver_slots: ClassVar[range] = range(4)
+    """These tasks of each round go to the solver, while its problems last."""
 
     around: str | None = None
     """The search explores around this game or cycle, instead of starting from nothing."""
@@ -102,17 +106,22 @@ class Grow(Strategy):
         return rows[kept], counts[kept]
 
     def solver_problems(self, quest: Quest, task: int) -> list[Problem]:
-        """Give a task's problems for the solver, or none if it grows or shuffles instead.
-
-        After the first rounds, half of each round goes to the solver while its problems last.
-        """
+        """Give a task's problems for the solver, or none if it grows or shuffles instead."""
         round_, slot = divmod(task, _ROUND)
+        round_ -= _FIRST_ROUNDS_IF_TURNED if quest.rules.last_card_first else _FIRST_ROUNDS
         solvable = self.stay == 2 and backward.LIMITS.allow(quest.rules)
-        if self.around or not solvable or round_ < _FIRST_ROUNDS or slot >= _ROUND // 2:
+        if self.around or not solvable or round_ < 0 or slot not in self.solver_slots:
             return []
-        nth = (round_ - _FIRST_ROUNDS) * (_ROUND // 2) + slot
-        tasks = problem_tasks(quest.rules.last_card_first)
+        nth = round_ * len(self.solver_slots) + self.solver_slots.index(slot)
+        tasks = problem_tasks(quest.rules.deck)
         return tasks[nth] if nth < len(tasks) else []
+
+    def _solve(self, quest: Quest, problems: list[Problem]) -> Harvest:
+        """The solver's cycles are few and come only once, so more of them try for a deal."""
+        rows, counts = self._entries(quest, list(answers(problems, quest.rules)))
+        distinct = np.sort(np.unique(counts[:, NAME], return_index=True)[1])
+        rows, counts = rows[distinct], counts[distinct]
+        return Harvest(self._with_deals(quest, rows, counts, _SOLVED_TO_SEAT), (rows, counts, 0))
 
     def _shuffles(self, task: int) -> bool:
         return not self.around and task % _ROUND == _ROUND - 1
@@ -130,11 +139,10 @@ class Grow(Strategy):
         )
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
-        undecided: list[Candidate] = []
         if problems := self.solver_problems(quest, task):
-            rows, counts = self._entries(quest, answers(problems, games, quest.rules))
-            lesson = rows, counts, 0
-        elif self._shuffles(task):
+            return self._solve(quest, problems[:games])
+        undecided: list[Candidate] = []
+        if self._shuffles(task):
             rows, counts = self._entries(quest, self._loops_by_chance(quest, task, games))
             lesson = rows, counts, 0
         else:
@@ -181,6 +189,11 @@ class Grow(Strategy):
 
     def candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
         """Give a task's finds: each cycle of the whole deck, as an equal deal if one is found."""
+        return self._with_deals(quest, rows, counts, to_seat=1)
+
+    def _with_deals(
+        self, quest: Quest, rows: Cards, counts: Counts, to_seat: int
+    ) -> list[Candidate]:
         rules = quest.rules
         periods = counts[:, PERIOD_TRICKS if quest.by == "tricks" else PERIOD_CARDS]
         whole = np.flatnonzero((counts[:, :-FACTS].sum(axis=1) == rules.deck.size) & (periods > 0))
@@ -188,7 +201,8 @@ class Grow(Strategy):
         if quest.players == self.stay:
             hopeful = set(whole[counts[whole, UNEVEN] == 0])
         else:  # bringing players back in is slow, so only the longest and the most even try
-            hopeful = {*whole[:1], *whole[np.argsort(counts[whole, UNEVEN], kind="stable")[:1]]}
+            most_even = whole[np.argsort(counts[whole, UNEVEN], kind="stable")]
+            hopeful = {*whole[:to_seat], *most_even[:to_seat]}
         candidates, deal = [], np.empty(rules.deck.size, np.uint8)
         for place, nth in enumerate(whole):
             check_abandoned()
