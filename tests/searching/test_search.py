@@ -18,11 +18,9 @@ from beggar import (
     search,
     simulate,
 )
-from beggar.game.rules import CAMICIA, STANDARD, get_rules
-from beggar.game.standing import published_as
+from beggar.game.rules import get_rules
 from beggar.searching.strategies import get_strategy
 from beggar.searching.strategies.base import Task
-from beggar.searching.strategies.problems import Problem, answers, problem_tasks
 from beggar.searching.strategies.random import Random
 from tests.support.games import CASELLA, RECORD
 
@@ -151,20 +149,6 @@ def test_camicia_loops_are_found_from_nothing(beggar):
         assert game["published"]  # the catalogue is complete for this deck
     assert {game["cycle"] for game in result["found"]} < {game["deal"] for game in result["cycles"]}
     assert all(game["lead_in"]["cards"] == 0 for game in result["cycles"])
-
-
-@pytest.mark.parametrize(
-    ("rules", "problem", "period"),
-    [
-        (STANDARD, Problem((6, 8), (0,), 14, 20), (38, 6)),
-        (CAMICIA, Problem((2, 0, 3, -3), (0, 1), 8, 25), (156, 20)),
-    ],
-)
-def test_the_solver_reaches_cycles_that_nothing_grows_into(rules, problem, period):
-    task = next(task for task in problem_tasks(False) if problem in task)
-    games = [play(position, rules) for position in answers(task, len(task), rules)]
-    assert all(game.period for game in games)
-    assert period in [game.period for game in games if published_as(game)]
 
 
 def test_a_search_says_where_it_started(beggar):

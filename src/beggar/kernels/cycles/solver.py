@@ -243,8 +243,7 @@ def _next_table(search: _Solver, most_cards: int) -> int:
     cards = -(first[_PILE] + second[_PILE]) * search.turns_pile  # Such a pile has no place yet.
     for feeder in range(len(search.feeds)):
         cards += abs(_size(search, feeder))
-    # Few paths get far, so those may stray a little further.
-    if cards > most_cards + 2 * (2 * first[_LEFT] < search.deck.sum()):
+    if cards > most_cards:
         return -1
     guesses = _must_guess(search, first), _must_guess(search, second)
     if guesses[0] != guesses[1]:

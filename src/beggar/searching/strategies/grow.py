@@ -38,7 +38,10 @@ _FIRST_ROUNDS, _FIRST_ROUNDS_IF_TURNED = 64, 2
 pile is turned over it has never reached the full deck, so the solver joins it sooner."""
 _SHORT_TASK, _LONG_TASK = 8_000, 40_000
 _NEW_IN_TASK = 2000
-_ROOM, _SOLVED_TO_SEAT = 60_000, 64
+_USUAL_SEATING, _THOROUGH_SEATING = (1, 60_000), (48, 1_000_000)
+"""So many of a task's cycles have players brought back in, through so many positions each."""
+_MOST_SEATED_THOROUGHLY = 6
+"""Each further player makes about seven times as many positions."""
 _STARTS_IN_GAME = 64
 _MOST_DEALS, _MOST_LOOPS, _GAMES_APART = 10**8, 50, 2**20
 
@@ -121,7 +124,9 @@ class Grow(Strategy):
         rows, counts = self._entries(quest, list(answers(problems, quest.rules)))
         distinct = np.sort(np.unique(counts[:, NAME], return_index=True)[1])
         rows, counts = rows[distinct], counts[distinct]
-        return Harvest(self._with_deals(quest, rows, counts, _SOLVED_TO_SEAT), (rows, counts, 0))
+        thorough = self.stay < quest.players <= _MOST_SEATED_THOROUGHLY
+        seating = _THOROUGH_SEATING if thorough else _USUAL_SEATING
+        return Harvest(self._with_deals(quest, rows, counts, *seating), (rows, counts, 0))
 
     def _shuffles(self, task: int) -> bool:
         return not self.around and task % _ROUND == _ROUND - 1
@@ -189,10 +194,10 @@ class Grow(Strategy):
 
     def candidates(self, quest: Quest, rows: Cards, counts: Counts) -> list[Candidate]:
         """Give a task's finds: each cycle of the whole deck, as an equal deal if one is found."""
-        return self._with_deals(quest, rows, counts, to_seat=1)
+        return self._with_deals(quest, rows, counts, *_USUAL_SEATING)
 
     def _with_deals(
-        self, quest: Quest, rows: Cards, counts: Counts, to_seat: int
+        self, quest: Quest, rows: Cards, counts: Counts, to_seat: int, room: int
     ) -> list[Candidate]:
         rules = quest.rules
         periods = counts[:, PERIOD_TRICKS if quest.by == "tricks" else PERIOD_CARDS]
@@ -208,7 +213,7 @@ class Grow(Strategy):
             check_abandoned()
             row, facts = rows[nth], counts[nth]
             if nth in hopeful and not growth.nearest_deal(
-                row, facts, quest.players, kernel_rules(rules), _ROOM, deal
+                row, facts, quest.players, kernel_rules(rules), room, deal
             ):
                 candidates.append(Candidate(to_deal(deal, quest.hand_sizes), int(periods[nth])))
             elif place < quest.keep:

@@ -21,7 +21,9 @@ POINTS = 13, 16, 19, 22
 """Cycles of one pass are sought with each of these in turn, plus half a point for each card of the
 small hands."""
 _FEW_SMALL_CARDS, MOST_SMALL_CARDS = 6, 16
-_CARDS_IN_TWO_PASSES = 6, 8
+_TWO_PASSES = {8: range(-6, 7), 10: range(3)}
+"""Cycles of two passes are sought with so many cards in the small hands at any time, where each
+pass falls short of the deck by so many."""
 
 _MOST_ANSWERS, _MOST_POSITIONS = 256, 2000
 """A problem gives at most this many answers, and they give this many positions."""
@@ -57,10 +59,11 @@ def one_pass(points: int) -> list[Problem]:
 def two_passes(cards: int) -> list[Problem]:
     """Either table may be called the first, so only one of the two ways is posed."""
     return [
-        Problem(hands, swaps, solver.PENALTY_POINTS * cards, cards)
-        for hands in _small_hands(4, cards)
+        Problem(hands, swaps, solver.PENALTY_POINTS * (cards - 2), cards)
+        for hands in _small_hands(4, cards - 2)
+        if sum(hands[:2]) in _TWO_PASSES[cards] and sum(hands[2:]) in _TWO_PASSES[cards]
         for swaps in product((0, 1), repeat=2)
-        if (hands, swaps) <= (hands[2:] + hands[:2], swaps[::-1])
+        if (hands, swaps) >= (hands[2:] + hands[:2], swaps[::-1])
     ]
 
 
@@ -76,7 +79,7 @@ def problem_tasks(deck: Deck) -> list[list[Problem]]:
         quarter, problems = 8**points // 5**points // 640 + 1, one_pass(points)
         few = sum(_size(problem.hands) <= _FEW_SMALL_CARDS for problem in problems)
         sets += [(quarter, problems[:few]), (3 * quarter, problems[few:])]
-    sets += [(ranks**cards // 200 + 1, two_passes(cards)) for cards in _CARDS_IN_TWO_PASSES]
+    sets += [(ranks**cards // 1300 + 1, two_passes(cards)) for cards in _TWO_PASSES]
     sets.sort(key=lambda each: each[0])
     return [problems[first::tasks] for tasks, problems in sets for first in range(tasks)]
 
