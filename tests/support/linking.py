@@ -16,7 +16,7 @@ from beggar.kernels.dealing.streams import Ordered, Shuffled
 from beggar.kernels.gpu import dealing, device
 from beggar.kernels.sieve.hands import pools_of
 from beggar.kernels.sieve.layout import Layout
-from beggar.kernels.sieve.words import Sifting
+from beggar.kernels.sieve.words import Batch, Sifting
 from beggar.kernels.tally import Counting
 
 GPU = SimpleNamespace(compute_capability=device.OLDEST_DEVICE, MULTIPROCESSOR_COUNT=1, id=0)
@@ -58,6 +58,11 @@ def stand_in_for_gpu(link):
     return device.Device()
 
 
+def launch_sieve(gpu, rules):
+    gpu.load(Layout.of(rules), Batch.of([Sifting(pools_of(rules, 1, 0), 5, 5)]))
+    gpu.advance(0, 1)
+
+
 def main():
     gpu = stand_in_for_gpu(link)
     small = get_rules("kingplayer", "J=2,-=4")
@@ -68,7 +73,7 @@ def main():
     ):
         gpu.play(deals, dealing.prepare(deals, 0, 5), 5)
     for rules in (STANDARD, KINGPLAYER):
-        gpu.sift(Layout.of(rules), [Sifting(pools_of(rules, 1, 0), 5, 5)])
+        launch_sieve(gpu, rules)
     counting = Counting(odds=True)
     for reduce in (lambda: gpu.tally(counting, 0), lambda: gpu.select("cards", 100, 0, 5, 200)):
         with suppress(RuntimeError):  # that nothing was counted, since nothing ran

@@ -4,9 +4,10 @@ from beggar.arguments import get_choice
 from beggar.backends.base import Processor
 from beggar.backends.cpu import Cpu
 from beggar.backends.cuda import Cuda
+from beggar.backends.webgpu import WebGpu
 from beggar.quest import Quest
 
-PROCESSORS: dict[str, Processor] = {processor.name: processor for processor in (Cpu(), Cuda())}
+PROCESSORS: dict[str, Processor] = {each.name: each for each in (Cpu(), Cuda(), WebGpu())}
 
 
 def get_backend_name(name: object) -> str:

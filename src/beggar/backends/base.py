@@ -70,8 +70,11 @@ class Processor(ABC):
     name: ClassVar[str]
     limits: ClassVar[Limits]
     goals: ClassVar[Collection[Goal]] = tuple(Goal)
-    siftings_at_once: ClassVar[int] = 1
-    """This many tasks make one call of `sift` worth its cost."""
+
+    @property
+    def siftings_at_once(self) -> int:
+        """Say how many tasks make one call of `sift` worth its cost."""
+        return 1
 
     def check(self, quest: Quest) -> None:
         """Refuse a quest that is beyond the `goals` or the `limits`."""

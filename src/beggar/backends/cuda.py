@@ -5,22 +5,19 @@ This file works without numba-cuda, so a client needs none to send such work to 
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from beggar.backends.base import Processor, Selected, Selection
+from beggar.backends.base import Selected, Selection
+from beggar.backends.gpu import Gpu, turn
 from beggar.errors import BeggarError, quoted
-from beggar.game.goals import Goal
 from beggar.kernels import batch
 from beggar.kernels.arrays import Counts, Packed
 from beggar.kernels.dealing.streams import Deals
 from beggar.kernels.outcomes import Outcomes, lengths_of
-from beggar.kernels.sieve.layout import Layout
-from beggar.kernels.sieve.words import Sifting
 from beggar.kernels.tally import MAX_LISTED_LOOPS, Counting, Tally, holdings_of
 from beggar.kernels.vector import any_players, packed
 
@@ -30,18 +27,14 @@ if TYPE_CHECKING:
 LAUNCH = 2**24
 """One launch plays at most this many games. Each takes 32 bytes on the device, or 100 as planes."""
 _INSTALL = "pip install 'beggar[cuda]'"
-_one_at_a_time = threading.Lock()
 
 
-class Cuda(Processor):
+class Cuda(Gpu):
     name = "cuda"
     limits = any_players.LIMITS
-    goals = (Goal.LONGEST,)
-    siftings_at_once = 256
 
-    def check_machine(self) -> None:
-        with _one_at_a_time:
-            get_device()
+    def device(self) -> Device:
+        return get_device()
 
     def games_at_once(self, deals: Deals) -> int:
         return LAUNCH if deals.is_packed else LAUNCH // 4
@@ -80,10 +73,6 @@ class Cuda(Processor):
         passed = selection.passes(indices, lengths)
         return Selected(indices[passed], lengths[passed], overshoots)
 
-    def sift(self, layout: Layout, tasks: Sequence[Sifting]) -> Sequence[Packed]:
-        with _one_at_a_time, _explained():
-            return get_device().sift(layout, tasks)
-
 
 @cache
 def get_device() -> Device:
@@ -94,32 +83,19 @@ def get_device() -> Device:
         from beggar.kernels.gpu import device
     except (ImportError, AttributeError, OSError) as error:
         raise BeggarError(f"numba-cuda does not load ({quoted(error, 120)}): {_INSTALL}") from None
-    with _explained():
-        device.check_hardware()
+    device.check_hardware()
     return device.Device()
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except BeggarError:
-        raise
-    except Exception as error:
-        raise BeggarError(
-            f"the GPU failed ({quoted(error, 200)}): check its driver and free memory, or "
-            "choose the cpu back end"
-        ) from error
 
 
 @contextmanager
 def _played(deals: Deals, first: int, games: int) -> Iterator[Device]:
     """Give the device, with the results of these games on it. Threads take turns."""
-    Cuda().check_machine()  # which says what is missing, where the import below would only fail
+    with turn():
+        get_device()  # which says what is missing, where the import below would only fail
     from beggar.kernels.gpu.dealing import prepare
 
     dealing = prepare(deals, first, games)
-    with _one_at_a_time, _explained():
+    with turn():
         device = get_device()
         device.play(deals, dealing, games)
         yield device

@@ -1,29 +1,38 @@
 """The options that choose what a long job runs on, and connecting to a Dask scheduler."""
 
+from __future__ import annotations
+
 import logging
 import re
 import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from beggar.cli import options
+from beggar.cli import options, render
 from beggar.errors import BeggarError, quoted
+
+if TYPE_CHECKING:
+    from beggar.quest import Quest
+    from beggar.runs import Run
 
 _cluster = click.option(
     "--cluster", metavar="ADDRESS", help="Run on a Dask scheduler, as in tcp://10.0.0.5:8786."
 )
 _backend = click.option(
     "--backend",
-    type=click.Choice(["cpu", "cuda"], case_sensitive=False),
+    type=click.Choice(["cpu", "cuda", "webgpu"], case_sensitive=False),
     default="cpu",
     show_default=True,
-    help="cuda plays on an NVIDIA GPU.",
+    help="cuda plays on an NVIDIA GPU, and webgpu hunts on any GPU.",
 )
 CONNECT_SECONDS = 5
+SHORT_HUNT = 2.0
+"""A hunt of fewer seconds is not worth looking for a GPU."""
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]{1,253}|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})", re.A)
 
 
@@ -50,7 +59,31 @@ def arguments(asked: dict[str, Any]) -> Iterator[dict[str, Any]]:
 def place(asked: dict[str, Any]) -> str:
     """Say where the threads are, for the live view."""
     where = "on this machine" if asked["cluster"] is None else "on the cluster"
-    return f"{where}, with CUDA" if asked["backend"] == "cuda" else where
+    gpu = {"cuda": "CUDA", "webgpu": "WebGPU"}.get(asked["backend"])
+    return f"{where}, with {gpu}" if gpu else where
+
+
+def mention_gpu(run: Run, asked: dict[str, Any]) -> None:
+    """Tell of --backend webgpu, once, if this hunt on the CPU could use a GPU that is here."""
+    if asked["backend"] == "cpu" and asked["cluster"] is None and run.seconds >= SHORT_HUNT:
+        _look_for_gpu(run.quest)
+
+
+@cache
+def _look_for_gpu(quest: Quest) -> threading.Thread:
+    """Look in the background, so that neither the hunt nor its end has to wait."""
+    from beggar.backends import webgpu
+    from beggar.kernels.sieve.layout import LIMITS
+    from beggar.searching.strategies import load
+
+    def look() -> None:
+        suits = "webgpu" in load(quest.strategy).backends and LIMITS.allow(quest.rules)
+        if suits and (name := webgpu.idle_gpu()):
+            render.note(f"To hunt on {name}, add --backend webgpu.")
+
+    thread = threading.Thread(target=look, daemon=True)
+    thread.start()
+    return thread
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -15,6 +16,7 @@ from typing import Any, Protocol, TypeVar
 
 from beggar.abandoning import abandoned_when
 from beggar.arguments import Stop, get_count
+from beggar.backends.gpu import asked_at
 from beggar.kernels.compiling import check_abandoned
 
 MAX_WORKERS = 1024
@@ -76,7 +78,7 @@ class Background:
 
     def submit(self, work: Callable[..., Result], *arguments: Any) -> Future[Result]:
         future: Future[Result] = Future()
-        self._calls.put((future, work, arguments))
+        self._calls.put((future, work, arguments, time.perf_counter()))
         return future
 
     def close(self) -> None:
@@ -86,7 +88,8 @@ class Background:
             self._calls.put(None)
 
     def _serve(self) -> None:
-        for future, work, arguments in iter(self._calls.get, None):
+        for future, work, arguments, submitted in iter(self._calls.get, None):
+            asked_at.set(submitted)
             if future.set_running_or_notify_cancel():
                 try:
                     with abandoned_when(self._closed.is_set):

@@ -1,1 +1,1 @@
-"""The vector kernels on an NVIDIA GPU."""
+"""The vector kernels and the sieve on an NVIDIA GPU, and the sieve on any through WebGPU."""

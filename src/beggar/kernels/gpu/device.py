@@ -6,6 +6,7 @@ thing, while games end at different times.
 """
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ from beggar.kernels.gpu.reducing import LAST_PLACE, LONGEST, OTHER_TOTAL, SHORTE
 from beggar.kernels.rules import kernel_rules
 from beggar.kernels.sieve.hands import WORDS
 from beggar.kernels.sieve.layout import Layout
-from beggar.kernels.sieve.words import ROOM, Sifting
+from beggar.kernels.sieve.words import ROOM, Batch
 from beggar.kernels.tally import Counting, Extreme, Tally, new_holdings
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
@@ -182,12 +183,26 @@ class Device:
         self._launch(reducing.shortlist, self._results, selection, *outputs)
         return overshoots.copy_to_host(), self._listed()
 
-    def sift(self, layout: Layout, tasks: Sequence[Sifting]) -> Sequence[Packed]:
-        """Play tasks of the sieve, a word on each thread."""
+    def load(self, layout: Layout, batch: Batch) -> None:
+        """Begin tasks of the sieve, a word on each thread."""
         cuda.current_context()
-        self._games = len(tasks) * WORDS
-        inputs = [self._upload(*named) for named in playing.prepare(tasks).items()]
-        survivors = self._array("survivors", (len(tasks), 1 + ROOM, WORDS), np.uint32)
-        self._launch(playing.sifter(layout), *inputs, survivors, resident=playing.RESIDENT_BLOCKS)
-        noted: Sequence[Packed] = survivors.copy_to_host()
-        return noted
+        tasks, self._sifter = len(batch.tasks), playing.sifter(layout)
+        self._games = words = tasks * WORDS
+        self._inputs = (
+            self._upload("leaders", batch.leaders),
+            self._upload("others", batch.others),
+            self._upload("tasks", batch.tasks.astype(np.int64)),
+        )
+        self._kept = self._array("kept", (words * layout.fields,), np.uint32)
+        self._progress = self._upload("progress", np.zeros(words, np.uint32))
+        self._survivors = self._array("survivors", (tasks, 1 + ROOM, WORDS), np.uint32)
+
+    def advance(self, start: int, until: int) -> tuple[set[int], float]:
+        began = time.perf_counter()
+        arguments = *self._inputs, start, until, self._kept, self._progress, self._survivors
+        self._launch(self._sifter, *arguments, resident=playing.RESIDENT_BLOCKS)
+        return set(np.unique(self._progress.copy_to_host()).tolist()), time.perf_counter() - began
+
+    def notes(self) -> Sequence[Packed]:
+        notes: Sequence[Packed] = self._survivors.copy_to_host()
+        return notes

@@ -1,6 +1,6 @@
 """Playing on the GPU: any vector kernel, the hand-over from one to the other, and the sieve."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from beggar.kernels.arrays import signed
 from beggar.kernels.gpu.compiler import THREADS, any_in_warp, inlined, make_burst, make_sieve_burst
 from beggar.kernels.sieve.hands import WORDS
 from beggar.kernels.sieve.layout import Layout
-from beggar.kernels.sieve.words import Sifting, word_player
+from beggar.kernels.sieve.words import word_player
 from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.burst import NEW_GAME, VectorKernel
 from beggar.kernels.vector.packed import PLAYING, Hand
@@ -72,28 +72,32 @@ def join_results(stops: Any, cards: int, finals: Any, games: int) -> None:
         finals[game] = planes.whole_result(stops, game, signed(finals[game]), cards)
 
 
-def prepare(tasks: Sequence[Sifting]) -> dict[str, Any]:
-    """Give the kernel's inputs by name. Neighbouring tasks share pools, which are sent once."""
-    inputs, places = {}, []
-    for seat, name in enumerate(("leaders", "others")):
-        pools = {task.pools[seat].number: task.pools[seat].coded for task in tasks}
-        inputs[name] = np.stack(list(pools.values()))
-        places.append([list(pools).index(task.pools[seat].number) for task in tasks])
-    budgets = [(task.games, task.patience) for task in tasks]
-    return inputs | {"tasks": np.column_stack((*places, budgets)).astype(np.int64)}
-
-
 @cache
 def sifter(layout: Layout) -> Callable[..., None]:
     play_word = inlined(word_player(make_sieve_burst(layout), 1, any_in_warp))
-    shape = layout.fields, 1
+    fields, shape = layout.fields, (layout.fields, 1)
 
-    def sift(leaders: Any, others: Any, tasks: Any, survivors: Any, words: int) -> None:
+    def sift(
+        leaders: Any,
+        others: Any,
+        tasks: Any,
+        start: int,
+        until: int,
+        kept: Any,
+        progress: Any,
+        survivors: Any,
+        words: int,
+    ) -> None:
+        """Play a span of bursts. Between launches, each word's games are `kept`."""
         state = cuda.local.array(shape, np.uint32)
         for word in range(cuda.grid(1), words, cuda.gridsize(1)):
             task = word // WORDS
             leader, other, games, patience = tasks[task]
-            play_word(
+            # At fixed distances, the fields' addresses take no registers.
+            own = kept[task * fields * WORDS + word % WORDS :]
+            for field in range(fields):
+                state[field, 0] = own[field * WORDS]
+            progress[word] = play_word(
                 state,
                 leaders[leader],
                 others[other],
@@ -101,6 +105,10 @@ def sifter(layout: Layout) -> Callable[..., None]:
                 games,
                 patience,
                 survivors[task],
+                start,
+                until,
             )
+            for field in range(fields):
+                own[field * WORDS] = state[field, 0]
 
     return sift

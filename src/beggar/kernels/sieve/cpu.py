@@ -13,7 +13,14 @@ from beggar.kernels.compiling import check_abandoned
 from beggar.kernels.jit import kernel, spliced
 from beggar.kernels.sieve.hands import WORDS
 from beggar.kernels.sieve.layout import Layout
-from beggar.kernels.sieve.words import ROOM, Sifting, computed_burst, emitted_burst, word_player
+from beggar.kernels.sieve.words import (
+    FINISHED,
+    ROOM,
+    Sifting,
+    computed_burst,
+    emitted_burst,
+    word_player,
+)
 from beggar.kernels.vector.emitted import REGISTER
 
 WIDTH = WORDS if config.DISABLE_JIT else REGISTER
@@ -45,7 +52,7 @@ def player(layout: Layout, width: int) -> Callable[..., None]:
     ) -> None:
         """Play it all in one call: each return waits for the GIL while finds are being replayed."""
         for first in range(0, WORDS, width):
-            play_words(state, leaders, others, first, games, patience, survivors)
+            play_words(state, leaders, others, first, games, patience, survivors, 0, FINISHED)
 
     play_task.__qualname__ = "_".join(map(str, ("sieve", *astuple(layout), width)))  # its file
     return kernel(play_task)

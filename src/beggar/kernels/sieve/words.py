@@ -3,8 +3,8 @@
 A CPU plays as many words as a register holds, a GPU thread one, and NumPy all.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from llvmlite import ir
@@ -28,6 +28,8 @@ from beggar.kernels.vector.memory import ComputedFields, EmittedFields
 
 ROOM = 64
 """A word notes this many survivors. Any more are lost, alike on every machine."""
+FINISHED = 2**31 - 1
+"""This stands for the bursts of a word that has no games left. None plays so many."""
 _ALL = 2**32 - 1
 
 
@@ -39,6 +41,25 @@ class Sifting(NamedTuple):
     """They are shared evenly among the words."""
     patience: int
     """A game survives if it is undecided after this many bursts."""
+
+
+class Batch(NamedTuple):
+    """Some tasks, as the arrays that a GPU is sent. A pool that several share is sent once."""
+
+    leaders: Packed
+    others: Packed
+    tasks: Packed
+    """Each has a row: the places of its two pools, its games and its patience."""
+
+    @classmethod
+    def of(cls, tasks: Sequence[Sifting]) -> Self:
+        stacks, places = [], []
+        for seat in range(2):
+            pools = {task.pools[seat].number: task.pools[seat].coded for task in tasks}
+            stacks.append(np.stack(list(pools.values())))
+            places.append([list(pools).index(task.pools[seat].number) for task in tasks])
+        budgets = [(task.games, task.patience) for task in tasks]
+        return cls(stacks[0], stacks[1], np.column_stack((*places, budgets)).astype(np.uint32))
 
 
 def surviving_deals(task: Sifting, survivors: Packed) -> Cards:
@@ -103,9 +124,10 @@ def emitted_burst(layout: Layout, width: int, intrinsic: Any) -> Any:
 
 def word_player(
     play_burst: Callable[..., None], width: int, is_any: Callable[[bool], bool]
-) -> Callable[..., None]:
+) -> Callable[..., int]:
     """Give a function, yet to be compiled, that plays `width` words from the `first` on.
 
+    It plays from one burst until another, and gives the burst that it reached, or `FINISHED`.
     A word's survivors fill its column from the second row on, each as 32 times the burst in which
     it was dealt, plus its bit. The first row counts them.
     """
@@ -118,12 +140,15 @@ def word_player(
         games: int,
         patience: int,
         survivors: Packed,
-    ) -> None:
-        for word in range(width):
-            state[OVER, word], survivors[0, first + word] = _ALL, 0
-            state[TO_DEAL, word] = (games + WORDS - 1 - first - word) // WORDS
-        bursts, busy = 0, games > first
-        while is_any(busy):
+        start: int,
+        until: int,
+    ) -> int:
+        if not start:
+            for word in range(width):
+                state[OVER, word], survivors[0, first + word] = _ALL, 0
+                state[TO_DEAL, word] = (games + WORDS - 1 - first - word) // WORDS
+        bursts, busy = start, games > first
+        while is_any(busy and bursts < until):
             shift = bursts // BURSTS_TO_SHIFT * SHIFT % WORDS
             play_burst(state, leaders, first + shift, others, bursts % POOL, patience)
             lasted = work_left = np.uint32(0)
@@ -139,5 +164,6 @@ def word_player(
                             survivors[row, first + word] = 32 * (bursts - patience) + bit
                         bits, bit = bits >> 1, bit + 1
             bursts, busy = bursts + 1, work_left != 0
+        return bursts if busy else FINISHED
 
     return play_words
