@@ -203,6 +203,22 @@ def test_the_sieve_gives_each_task_the_survivors_of_the_cpu(on_gpu):
         assert np.array_equal(surviving_deals(task, survivors), surviving_deals(task, expected))
 
 
+def sift_a_burst_at_a_time(layout, tasks):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("beggar.backends.gpu.FIRST_BURSTS", 1)
+        patch.setattr("beggar.backends.gpu.MOST_BURSTS", 1)
+        return Cuda().sift(layout, tasks)
+
+
+@needs_cuda
+def test_the_sieve_keeps_its_games_between_launches(on_gpu):
+    rules = get_rules("kingplayer", "J=3,Q=1,-=11")
+    layout, task = Layout.of(rules), Sifting(pools_of(rules, 1, 0), 12_000, 2)
+    [expected], [notes] = Cpu().sift(layout, [task]), on_gpu(sift_a_burst_at_a_time, layout, [task])
+    assert expected[0].any()
+    assert np.array_equal(surviving_deals(task, notes), surviving_deals(task, expected))
+
+
 @dataclass(frozen=True)
 class SmallTasks(Backward):
     def unit(self, quest):

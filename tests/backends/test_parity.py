@@ -111,3 +111,11 @@ def test_a_gpu(on_gpu, name):
 def test_gpus_on_a_cluster(client, name):
     """Here the simulator has no compiled help, so it plays with `lanes.Computed`."""
     assert outcome(name, client=client, backend="cuda") == on_one_thread(name)
+
+
+def test_webgpu(adapter):
+    assert outcome("sieve", backend="webgpu") == on_one_thread("sieve")
+
+
+def test_webgpu_on_a_cluster(adapter, client):
+    assert outcome("small sieve", client=client, backend="webgpu") == on_one_thread("small sieve")

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 import pytest
 
 needs_cuda = pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs beggar[cuda]")
+needs_wgpu = pytest.mark.skipif(not find_spec("wgpu"), reason="needs beggar[webgpu]")
 
 
 @cache
