@@ -69,6 +69,7 @@ class Search:
         self._place = saved or Checkpoint(strategy.start(run.quest))
         self.finds = Finds(run, self._place, stored=runner.store is not None)
         self.round_is_over = False
+        self._batch_size = 1
 
     def is_proven(self) -> bool:
         own_bound = self._strategy.at_least(self._quest, self._place.state)
@@ -85,8 +86,10 @@ class Search:
 
     def batches(self) -> Iterator[tuple[list[Task], int]]:
         """Give what is left of the round, as many tasks at once as suit the back end."""
-        tasks, size = self._tasks_of_round(), self._strategy.tasks_at_once(self._quest)
-        while batch := list(islice(tasks, size)):
+        tasks, most = self._tasks_of_round(), self._strategy.tasks_at_once(self._quest)
+        while batch := list(islice(tasks, self._batch_size)):
+            # They start small, so that a slow GPU soon has something to show.
+            self._batch_size = min(2 * self._batch_size, most)
             yield batch, self.finds.to_beat
 
     def _tasks_of_round(self) -> Iterator[Task]:

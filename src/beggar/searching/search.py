@@ -59,7 +59,8 @@ def search(
         progress: Called with the result so far, at each new best and about twice a second.
         options: For a strategy that is given by name, such as ``population=200``. The game
             `around` which to search is named as for `play`, and may bring its own rules.
-        rules, players, deck, seconds, seed, store, machine, finder, workers, client, backend, stop:
+        backend: ``"cpu"``, ``"cuda"`` or ``"webgpu"``.
+        rules, players, deck, seconds, seed, store, machine, finder, workers, client, stop:
             As for `simulate`.
     """
     goal, keep = get_goal(goal), get_count(keep, "keep", MAX_KEEP)

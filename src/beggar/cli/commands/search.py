@@ -82,7 +82,6 @@ def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: A
       beggar search infinite --players 13 --time 60
     """
     graphs.check_apart(asked["store"], asked["around"], *plots, csv)
-    place = hardware.place(asked)
     with (
         hardware.arguments(asked) as arguments,
         signals.ctrl_c() as stop,
@@ -91,7 +90,7 @@ def command(plots: tuple[Path, ...], csv: Path | None, as_json: bool, **asked: A
         from beggar.searching.search import search
 
         try:
-            result = search(**arguments, progress=_watcher(show, place), stop=stop)
+            result = search(**arguments, progress=_watcher(show, asked), stop=stop)
         except UnsavedError as error:
             result = render.unsaved_result(error)
     with graphs.written(result, plots, csv):
@@ -173,13 +172,14 @@ def _status(result: SearchResult) -> dict[str, str | None]:
     return facts | aims(result)
 
 
-def _watcher(show: Callable[[str], None], place: str) -> Callable[[SearchResult], None]:
+def _watcher(show: Callable[[str], None], asked: dict[str, Any]) -> Callable[[SearchResult], None]:
     """Make a `progress` that keeps the live view fresh, and logs each new best and first loop."""
     logged: set[Game] = set()
 
     def watch(so_far: SearchResult) -> None:
+        hardware.mention_gpu(so_far, asked)
         deal = str(so_far.best.deal) if so_far.best else None
-        workers = f"{counted(so_far.workers, 'thread')} {place}"
+        workers = f"{counted(so_far.workers, 'thread')} {hardware.place(asked)}"
         show(render.facts(_status(so_far) | {"Best deal": deal, "Workers": workers}))
         titles = {"found": "Best so far", "loop": "Endless deal"}
         for kind, title in (

@@ -118,7 +118,8 @@ def _check(kind: type[Strategy], quest: Quest) -> None:
         kind.limits.check(kind.name, quest.rules, quest.players, fix)
     processor_for(quest).check(quest)
     if quest.backend not in kind.backends:
+        able = ", ".join(name for name in STRATEGIES if quest.backend in load(name).backends)
         raise BeggarError(
-            f"the {quest.backend} back end cannot run the strategy {kind.name}: choose the "
-            "default, or the cpu back end"
+            f"the {quest.backend} back end cannot run the strategy {kind.name}, only {able}: "
+            f"choose one of those, or the {' or '.join(kind.backends)} back end"
         )

@@ -36,7 +36,7 @@ class Seat(Strategy):
     version = 2
     goals = ("longest",)
     limits = Backward.limits
-    backends = Backward.backends
+    backends = Sieve.backends
     round_tasks = 32
 
     def _between_two(self, quest: Quest) -> tuple[Strategy, Quest]:

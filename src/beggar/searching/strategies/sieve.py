@@ -51,7 +51,7 @@ class Sieve(Strategy):
     name = "sieve"
     goals = ("longest",)
     limits = LIMITS
-    backends = ("cpu", "cuda")
+    backends = ("cpu", "cuda", "webgpu")
 
     def task_games(self, quest: Quest, task: int) -> int:
         """Take as many as a pair of pools can deal. Games lengthen as the penalty cards squared."""
