@@ -1,17 +1,40 @@
-// What the buttons and the slider do.
+// Opening a replay, and what its buttons and slider do.
 
 const LONGEST_GLIDE = 450; // milliseconds
 const MOST_STEPS_A_SECOND = 20;
-const LEAP = Math.ceil(moves.length / 10);
 
 const button = (action) => find(`[data-action=${action}]`);
 const isPressed = (action) => button(action).getAttribute("aria-pressed") === "true";
+const leap = () => Math.ceil(moves.length / 10);
 
-let table = new Table();
+let table;
 let timer = null;
 let cycleSeen = false; // It stays marked until the game is started afresh.
 
+/** Show a game that has a winner or a period. `cards` names each hand's real cards. */
+function openReplay({ title, deal, rules, names, cards, colours }, outcome) {
+  makeMoves(deal, rules, outcome);
+  seatPlayers(names, colours, deal.hands, cards);
+  Object.assign(find("#replay h1"), { textContent: title, title });
+  write("#result", ending(outcome));
+  write("#help-rules", rules.text);
+  write("#help-deal", dealText(deal.hands));
+  button("show-result").setAttribute("aria-pressed", false);
+  find("#slider").max = moves.length;
+  find("#replay").hidden = false;
+  table = new Table();
+  drawGraph();
+  show();
+}
+
+function closeReplay() {
+  pause();
+  find("#help").close();
+  find("#replay").hidden = true;
+}
+
 function show() {
+  if (find("#replay").hidden) return;
   cycleSeen = loops && table.moment > 0 && (cycleSeen || table.moment >= moves.length);
   const revealed = isPressed("show-result") || cycleSeen || table.moment >= moves.length;
   find("#table").classList.toggle("face-down", !isPressed("turn-hands"));
@@ -74,8 +97,8 @@ const ACTIONS = {
   "card-on": () => stepTo(table.moment + 1),
   "trick-back": () => stepTo(trickBoundary(table.moment, -1)),
   "trick-on": () => stepTo(trickBoundary(table.moment, +1)),
-  "leap-back": () => stepTo(table.moment - LEAP, 0),
-  "leap-on": () => stepTo(table.moment + LEAP, 0),
+  "leap-back": () => stepTo(table.moment - leap(), 0),
+  "leap-on": () => stepTo(table.moment + leap(), 0),
   "to-start": () => stepTo(0, 0),
   "to-end": () => stepTo(inRoundOf(table.moment, moves.length), 0),
   "turn-hands": () => toggle("turn-hands"),
@@ -83,11 +106,10 @@ const ACTIONS = {
   "help": showHelp,
 };
 
-for (const each of document.querySelectorAll("[data-action]")) {
+for (const each of findAll("[data-action]")) {
   each.addEventListener("click", ACTIONS[each.dataset.action]);
 }
 
-find("#slider").max = moves.length;
 find("#slider").addEventListener("input", (event) => {
   stepTo(inRoundOf(table.moment, event.target.valueAsNumber), 0);
 });
@@ -95,6 +117,3 @@ find("#slider").addEventListener("input", (event) => {
 addEventListener("resize", show);
 addEventListener("pagehide", pause);
 addEventListener("pageshow", show); // After Back, a browser may have moved the slider.
-
-drawGraph();
-show();

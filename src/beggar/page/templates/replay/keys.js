@@ -36,7 +36,8 @@ function actionOf({ key, shiftKey, target }) {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Tab") clicked = false;
-  if (event.altKey || event.ctrlKey || event.metaKey || find("#help").open) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || find("#help").open || find("#replay").hidden) return;
+  if (event.target.matches("select") && ["Home", "End"].includes(event.key)) return; // the list's own
   const action = actionOf(event);
   if (clicked && event.target.matches("button, select")) event.target.blur();
   // Firefox lets a list that has the focus act on a key, even one that was prevented.

@@ -1,16 +1,20 @@
-// The recorded moves, and where they leave the cards. No rule of the game is known here.
-// A "moment" is the number of moves made so far. A card is its element on the page.
+// The moves of the game on show, and where they leave the cards. A move plays a card or takes the
+// pile, and a "moment" is the number of moves made so far. A card is its element on the page.
 
-const find = (selector, within = document) => within.querySelector(selector);
-const seats = [...document.querySelectorAll(".seat")];
-const dealt = seats.map((seat) => [...seat.querySelectorAll(".card")]);
+let dealt, moves, winner, loops, cycleStart, period, lastMoment;
 
-const record = JSON.parse(find("#record").textContent);
-const moves = record.moveNumbers.map((number) => record.distinctMoves[number]);
-const { cycleStart, winner } = record;
-const loops = cycleStart !== null;
-const period = moves.length - cycleStart;
-const lastMoment = loops ? Infinity : moves.length;
+/** Moves name seats and not cards, so those of a cycle also serve for its later rounds. */
+function makeMoves(deal, rules, outcome) {
+  const game = new Game(deal, rules);
+  moves = [];
+  const watch = (event) => (event.kind === "out" ? moves.at(-1).out.push(event.seat) : moves.push({ out: [], ...event }));
+  while (game.tricks < outcome.tricks) game.playTrick(watch);
+  winner = outcome.winner;
+  loops = outcome.period !== null;
+  period = loops ? outcome.period.cards + outcome.period.tricks : moves.length;
+  cycleStart = moves.length - period;
+  lastMoment = loops ? Infinity : moves.length;
+}
 
 /** How often a loop has gone back to the start of its cycle by this moment. */
 function roundsDone(moment) {
@@ -59,7 +63,7 @@ class Table {
     const move = moveInto(++this.moment);
     const hand = this.hands[move.seat];
     if (move.kind === "takes") {
-      hand.push(...move.order.map((place) => this.pile[place]));
+      hand.push(...(move.reversed ? this.pile.reverse() : this.pile));
       this.pile = [];
       this.tricksTaken++;
     } else {

@@ -1,12 +1,10 @@
 // Showing a table: the cards, the seats and the commentary.
 
-const names = seats.map((seat) => find(".name", seat).textContent);
 const MOST_LARGE_SEATS = 8;
 const MOST_NAMED = 2;
 const SMALLEST_PILE_FONT = 15; // pixels
+const SMALLEST_SEAT_FONT = 11;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-const counted = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
 
 function showTable(table) {
   const last = moveInto(table.moment);
@@ -29,12 +27,13 @@ function showTable(table) {
   find("#slider").setAttribute("aria-valuetext", progress(table, last));
   sizePile(table.pile.length);
   keepInView(find(".on-turn"));
+  if (!find("#result").hidden) keepInView(find("#commentary"));
 }
 
 /** Scroll a table that is too full for the screen. scrollIntoView would move a notebook as well. */
-function keepInView(seat) {
+function keepInView(part) {
   const felt = find("#table");
-  const [inner, outer] = [seat, felt].map((element) => element.getBoundingClientRect());
+  const [inner, outer] = [part, felt].map((element) => element.getBoundingClientRect());
   const margin = 2 * felt.clientTop;
   felt.scrollTop += Math.min(inner.top - outer.top - margin, Math.max(inner.bottom - outer.bottom + margin, 0));
 }
@@ -57,14 +56,18 @@ function arrangeSeats(table) {
   const crowded = seats.length - table.out.size > MOST_LARGE_SEATS;
   const gone = seats.length > MOST_LARGE_SEATS && !crowded ? table.out : new Set();
   find("#table").dataset.seating = crowded ? "crowd" : seats.length === 2 ? "pair" : "party";
+  if (crowded) sizeCrowd();
   seats.forEach((element, seat) => (element.hidden = gone.has(seat)));
   const list = names.filter((_, seat) => gone.has(seat)).join(", ");
   write("#gone", list && `Out: ${list.replaceAll(", Player ", ", ")}`);
 }
 
-/** Set an element's text, unless a screen reader would only hear the same words again. */
-function write(selector, text) {
-  if (find(selector).textContent !== text) find(selector).textContent = text;
+/** Let a crowd's seats share the part of the table that the pile leaves. */
+function sizeCrowd() {
+  const felt = find("#table");
+  const squareEms = felt.matches(".face-down") ? 50 : 110; // for each seat, with its share of the rest
+  const size = Math.sqrt((felt.offsetWidth * felt.offsetHeight) / (seats.length * squareEms));
+  felt.style.setProperty("--seat-font", `clamp(${SMALLEST_SEAT_FONT}px, ${size}px, 1.5rem)`);
 }
 
 function stateOf(seat, table, last, next) {
@@ -77,7 +80,7 @@ function stateOf(seat, table, last, next) {
 function whatHappened(move, table) {
   const cards =
     move.kind === "takes"
-      ? `the pile of ${counted(move.order.length, "card")}`
+      ? `the pile of ${counted(move.size, "card")}`
       : table.pile.at(-1).getAttribute("aria-label");
   return `${names[move.seat]} ${move.kind} ${cards}.\n${whoLeaves(move.out)}`.trim();
 }
@@ -94,10 +97,17 @@ function whatComes(move, last) {
   return `${name} owes ${counted(last.owed, "card")} to ${names[last.creditor]}.`;
 }
 
+function ending({ cards, tricks, winner, period }) {
+  if (!period) return `${names[winner]} wins after ${counted(cards, "card")}.`;
+  const start = `trick ${figure(tricks - period.tricks + 1)}, card ${figure(cards - period.cards + 1)}`;
+  const again = `brings the same pattern of ranks back every ${counted(period.cards, "card")}`;
+  return `The game never ends. Its cycle starts at ${start}, and ${again}.`;
+}
+
 function progress(table, last) {
   const trick = table.tricksTaken + (last?.kind === "takes" ? 0 : 1);
   const rounds = roundsDone(table.moment);
-  const parts = [`Trick ${trick.toLocaleString("en")}`, `${counted(table.cardsPlayed, "card")} played`];
+  const parts = [`Trick ${figure(trick)}`, `${counted(table.cardsPlayed, "card")} played`];
   if (table.pile.length) parts.push(`${table.pile.length} in the pile`);
   if (rounds) parts.push(`round ${rounds + 1} of the cycle`);
   return parts.join(", ");
