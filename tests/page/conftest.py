@@ -17,9 +17,10 @@ def browser():
 def show(browser, tmp_path):
     """Open some HTML as a file. It must raise no error, and ask for nothing else."""
     file, faults = tmp_path / "page.html", []
+    own = file.as_uri(), "blob:"  # A worker's script is a blob that the page has made.
     page = browser.new_page(reduced_motion="reduce", offline=True)
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda asked: asked.url == file.as_uri() or faults.append(asked.url))
+    page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
 
     def load(html):
         file.write_text(html, "utf-8")

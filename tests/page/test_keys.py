@@ -28,6 +28,15 @@ def test_a_clicker_and_space_work_after_a_speed_is_chosen(show):
     assert place(page) == 2
 
 
+def test_home_and_end_choose_a_speed_while_that_has_the_focus(show):
+    page = show(replay_page(shuffled_game()))
+    page.click("#progress")
+    page.focus("#speed")
+    for key, speed in [("End", "200"), ("Home", "0.4")]:
+        page.keyboard.press(key)
+        assert (page.input_value("#speed"), place(page)) == (speed, 0)
+
+
 def test_space_plays_after_a_click_and_presses_a_button_after_tab(show):
     page = show(replay_page(shuffled_game()))
     for key in ("Enter", "Space"):

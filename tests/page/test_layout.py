@@ -4,6 +4,7 @@ import pytest
 
 from beggar import play, plot
 from beggar.game.engine import Position, tricks_from
+from beggar.page.index import Link
 from beggar.page.replay import replay_page
 from beggar.results.player_colours import player_colours
 from tests.page.test_replay import press, shuffled_game
@@ -19,6 +20,17 @@ HIDDEN = """(selector) => [...document.querySelectorAll(selector)].filter((eleme
   const owner = element.matches(".corner") ? element.parentElement : element;
   return !points.every((point) => owner.contains(document.elementFromPoint(...point)));
 }).map((element) => element.outerHTML.slice(0, 120))"""
+TOO_SMALL = """() => {
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) =>
+    element.checkVisibility() && getComputedStyle(element).clipPath === "none");
+  const hasText = (element) => [...element.childNodes].some((node) => node.data?.trim());
+  const font = (element) => parseFloat(getComputedStyle(element).fontSize);
+  const height = (element) => element.getBoundingClientRect().height;
+  return [
+    ...shown("a, button, input, select, summary").filter((element) => height(element) < 44),
+    ...shown("body *").filter((element) => hasText(element) && font(element) < 11),
+  ].map((element) => element.outerHTML.slice(0, 120));
+}"""
 CONTROLS = "header button, #dock button, #speed, #slider"
 
 
@@ -36,6 +48,24 @@ def test_every_seat_count_and_control_is_in_sight(show, players, screen):
         page.locator("#slider").fill(str(moment))
         parts = ".seat, .seat:not(.out) .count, .state:not(:empty), #said, #next"
         assert page.evaluate(HIDDEN, f"{CONTROLS}, {parts}") == []
+
+
+@pytest.mark.parametrize("players", [5, 52])
+def test_a_short_phone_shows_the_result_and_nothing_is_too_small(show, players):
+    page = show(replay_page(shuffled_game(players), back=Link("Games", "index.html")))
+    page.set_viewport_size({"width": 375, "height": 553})
+    page.locator("#slider").fill("45")
+    assert page.evaluate(TOO_SMALL) == []
+    for key in ("h", "r", "Home", "End"):
+        page.keyboard.press(key)
+        assert page.evaluate(TOO_SMALL) == []
+        assert page.evaluate(HIDDEN, f"{CONTROLS}, #result:not([hidden])") == []
+
+
+def test_a_small_crowd_fills_a_wide_screen(show):
+    page = opened(show, shuffled_game(11), "laptop")
+    page.keyboard.press("ArrowRight")
+    assert 6 * page.locator(".seat").first.bounding_box()["width"] > 0.7 * SCREENS["laptop"][0]
 
 
 def test_no_tag_touches_a_count_while_a_crowd_plays(show):

@@ -28,6 +28,7 @@ COMMANDS = (
     "store",
     "study",
     "gallery",
+    "page",
 )
 """Each is the `command` of the module of the same name, which must be quick to import."""
 

@@ -49,12 +49,13 @@ class Game {
         continue;
       }
 
-      const [seat, kind] = [turn, owed ? "pays" : "plays"];
+      const seat = turn;
+      const kind = owed ? "pays" : "plays";
       const card = hands[seat].shift();
       pile.push(card);
       this.cards++;
-      if (card) [creditor, owed] = [seat, card];
-      else if (owed) owed--;
+      if (card) creditor = seat;
+      owed = card || Math.max(owed - 1, 0);
       watch?.({ kind, seat, owed, creditor });
 
       if (creditor !== null && !owed) {

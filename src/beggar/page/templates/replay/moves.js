@@ -1,13 +1,14 @@
 // The moves of the game on show, and where they leave the cards. A move plays a card or takes the
 // pile, and a "moment" is the number of moves made so far. A card is its element on the page.
 
-let dealt, moves, winner, loops, cycleStart, period, lastMoment;
+let moves, winner, loops, cycleStart, period, lastMoment;
 
 /** Moves name seats and not cards, so those of a cycle also serve for its later rounds. */
 function makeMoves(deal, rules, outcome) {
   const game = new Game(deal, rules);
   moves = [];
-  const watch = (event) => (event.kind === "out" ? moves.at(-1).out.push(event.seat) : moves.push({ out: [], ...event }));
+  const watch = (event) =>
+    event.kind === "out" ? moves.at(-1).out.push(event.seat) : moves.push({ out: [], ...event });
   while (game.tricks < outcome.tricks) game.playTrick(watch);
   winner = outcome.winner;
   loops = outcome.period !== null;

@@ -3,7 +3,7 @@
 const SHORT_NAME = 9; // A small seat has room for this many letters.
 const SHORT_FACES = { Knave: "Kv", Knight: "Kt", Joker: "★" };
 
-let seats, names;
+let seats, names, dealt;
 
 function seatPlayers(called, colours, hands, cardNames) {
   const short = shortNames(called);
