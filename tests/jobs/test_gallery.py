@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from beggar import play, shuffled
+from beggar.game.records import found_by
 from beggar.jobs import gallery
 from beggar.page import replay
 from tests.support.games import CASELLA, RECORD
@@ -38,7 +39,7 @@ def test_stores_lists_deals_and_finders_for_any_mix_of_tables(beggar):
     assert "the shortest game possible" in read("index.html")
     assert sorted(result["files"]) == sorted(os.listdir("site"))
     linked = re.findall(r'href="([^":]+)"', read("index.html"))
-    assert sorted(linked) == sorted(game["page"] for game in games.values())
+    assert sorted(linked) == sorted(["beggar.html", *(game["page"] for game in games.values())])
     assert all(game["deal"] in read(game["page"]) for game in games.values())
 
 
@@ -70,7 +71,8 @@ def test_a_link_holds_as_the_gallery_grows(beggar):
 def test_a_game_too_long_for_a_page_is_listed_without_one(beggar, monkeypatch):
     monkeypatch.setattr(replay, "MAX_CARDS_PLAYED", 8343)
     assert beggar("gallery", "site", RECORD, "--json").json["games"][0]["page"] is None
-    assert "Too long to replay" in read("index.html") and os.listdir("site") == ["index.html"]
+    assert "Too long to replay" in read("index.html")
+    assert sorted(os.listdir("site")) == ["beggar.html", "index.html"]
 
 
 def test_a_false_claim_is_not_published(beggar, caplog):
@@ -79,10 +81,69 @@ def test_a_false_claim_is_not_published(beggar, caplog):
     assert "from line 2" in caplog.text
 
 
-def test_somebody_elses_index_is_kept(beggar):
-    Path("index.html").write_text("mine")
-    assert beggar("gallery", ".", RECORD).refused("would be lost")
-    assert (os.listdir(), Path("index.html").read_text()) == (["index.html"], "mine")
+@pytest.mark.parametrize("name", ["index.html", "shuffled-1.html", "beggar.html"])
+def test_somebody_elses_file_is_kept(beggar, name):
+    Path(name).write_text("mine")
+    assert beggar("gallery", ".", "--shuffled", 1).refused(name, "would be lost")
+    assert (os.listdir(), Path(name).read_text()) == ([name], "mine")
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        '<meta name="generator" content="beggar gallery">',
+        '<meta name="generator" content="beggar study">',
+        "<title>Kingplayer\u2019s study, run again</title>",
+    ],
+)
+def test_an_index_of_ours_marks_the_folder(beggar, index):
+    Path("index.html").write_text(index, "utf-8")
+    Path("shuffled-1.html").write_text("an earlier game")
+    assert beggar("gallery", ".", "--shuffled", 1).code == 0
+    assert "who will win?" in Path("shuffled-1.html").read_text("utf-8")
+
+
+def test_a_gallery_that_was_cut_short_can_be_written_again(beggar):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    Path("site").mkdir()
+    Path("site/notes.txt").write_text("mine")
+    with pytest.raises(KeyboardInterrupt):
+        gallery.write_gallery(Path("site"), to_guess=2, progress=interrupt)
+    assert Path("site/shuffled-1.html").exists()
+    assert beggar("gallery", "site", "--shuffled", 2).code == 0
+    assert read("notes.txt") == "mine"
+
+
+def test_a_published_deal_keeps_its_credit(beggar):
+    search = "search longest --from Nessler,2022 --finder A --store h.db --games 2k"
+    assert beggar(*search.split()).code == 0
+    [small] = found_by("Gentilini")
+    games = beggar("gallery", "site", "h.db", small.deal, "--finder", "B", "--json").json["games"]
+    credits = {game["deal"]: (game["credit"], game["source"]) for game in games}
+    [record] = found_by("Nessler,2022")
+    for published in (record, small):
+        assert credits[published.deal] == (published.credit, published.source)
+
+
+def test_a_stores_best_find_comes_first_and_it_keeps_its_rules(beggar, caplog):
+    search = (
+        SEARCH.replace("longest", "shortest")
+        .replace("--keep 3", "--keep 20")
+        .replace("500", "30")
+        .split()
+    )
+    found = beggar(*search, "--store", "a.db", "--json").json["found"]
+    assert found[0]["cards"] < found[-1]["cards"]
+    assert beggar("gallery", "site", "a.db", "--rules", "camicia").refused("standard rules")
+    assert beggar("gallery", "site", "a.db", "--deck", "J=1,-=5").refused("--deck")
+    assert not Path("site").exists()
+    assert beggar("gallery", "site", "a.db", "--rules", "standard").code == 0
+    assert beggar("gallery", "site", RECORD, "a.db", "--rules", "kingplayer").code == 0
+    assert "--rules and --deck are for the other games" in caplog.text
+    listed = re.findall(r"<code>([-JQKA/]+)</code>", read("index.html"))
+    assert listed[: len(found)] == [game["deal"] for game in found]
 
 
 @pytest.mark.parametrize(

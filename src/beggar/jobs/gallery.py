@@ -1,10 +1,11 @@
 """Writing a gallery: a folder with an index of games, their credits, and a replay of each."""
 
 import logging
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from beggar.arguments import get_name
@@ -15,14 +16,15 @@ from beggar.formats.lists.files import read_lines
 from beggar.formats.lists.layouts import read_list
 from beggar.formats.lists.reading import Reading, Row, Skipped
 from beggar.formats.notation import DEALT
-from beggar.formats.wording import counted
+from beggar.formats.wording import counted, rules_in_words
 from beggar.game.engine import Game
 from beggar.game.records import REGISTER, Record, found_by
 from beggar.game.rules import STANDARD, Rules, get_rules
 from beggar.game.shuffle import get_seed, shuffled
 from beggar.jobs.play import play
-from beggar.page.gallery import Credited, Gallery, gallery_page, is_gallery, replays_of
-from beggar.page.index import INDEX, Link
+from beggar.page.any_game import PAGE, any_game_page
+from beggar.page.gallery import Credited, Gallery, gallery_page, replays_of, row_name
+from beggar.page.index import INDEX, Link, index_page, is_our_index
 from beggar.page.replay import replay_page
 
 TITLE = "Games of Beggar-My-Neighbour"
@@ -52,35 +54,53 @@ def write_gallery(
     title, finder = get_name(title, "the title") or TITLE, get_name(finder, "the finder")
     chosen = get_rules(STANDARD if rules is None else rules, deck)
     _check_size(to_guess)
-    _check_index(folder / INDEX)
     seed = get_seed(seed) if to_guess else None
     guesses = [
         play(shuffled(seed or 0, index, deck=chosen.deck, players=players), chosen)
         for index in range(to_guess)
     ]
-    found: Iterable[Credited] = (
-        (each for source in sources for each in _games_of(source, rules, deck, best))
-        if sources or to_guess
-        else (_from_record(one) for one in REGISTER if not (rules or deck) or one.rules == chosen)
+    records = [] if sources or to_guess else REGISTER
+    records = [one for one in records if not (rules or deck) or one.rules == chosen]
+    only_stores = not to_guess and all(
+        isinstance(one, Path) and is_database(one) for one in sources
     )
-    gallery = Gallery(folder, title, _each_once(found, finder, to_guess), guesses, seed)
+    found = chain(
+        map(_from_record, records),
+        *(_games_of(source, rules, deck, best, only_stores) for source in sources),
+    )
+    gallery = Gallery(folder, title, _each_once(found, finder, to_guess), guesses, seed, records)
     if not (gallery.games or guesses):
         raise BeggarError("there is no game to show: name a deal, a list or a store with finds")
 
     replays = replays_of(gallery)
-    make_folder(folder, [*replays, INDEX])
+    files = [*replays, PAGE, INDEX]
+    claim_folder(folder, files, "gallery")
     for done, (name, (heading, game)) in enumerate(replays.items(), 1):
-        write_file(folder / name, replay_page(game, title=heading, back=Link(title, INDEX)))
+        back = Link(title, f"{INDEX}#{row_name(name)}")
+        write_file(folder / name, replay_page(game, title=heading, back=back))
         progress(100 * done // len(replays))
+    write_file(folder / PAGE, any_game_page())
     write_file(folder / INDEX, gallery_page(gallery))  # last, so that no link leads nowhere
-    return replace(gallery, files=[*replays, INDEX])
+    return replace(gallery, files=files)
 
 
-def _check_index(index: Path) -> None:
-    if index.is_file() and not is_gallery(index.read_text("utf-8", "replace")):
-        raise BeggarError(
-            f"{quoted(index, 200)} is not a gallery's, and would be lost: name another folder"
-        )
+def claim_folder(folder: Path, names: Sequence[str], command: str) -> None:
+    """Get a folder ready for a gallery or a study, unless somebody else's file would be lost.
+
+    A folder is ours if either command wrote its index.
+    """
+    make_folder(folder, names)
+    index = folder / INDEX
+    if index.is_file() and is_our_index(index.read_text("utf-8", "replace")):
+        return
+    for path in (folder / name for name in names):
+        if os.path.lexists(path):
+            raise BeggarError(
+                f"{quoted(path, 200)} is not part of a gallery or a study, and would be lost: "
+                "move it, or name another folder"
+            )
+    # Without this, a run that is cut short would leave files that the next one refuses.
+    write_file(index, index_page(command, "Not finished", [f"Run beggar {command} again."]))
 
 
 def _each_once(found: Iterable[Credited], finder: str | None, others: int) -> list[Credited]:
@@ -107,12 +127,15 @@ def _from_record(record: Record) -> Credited:
 
 
 def _games_of(
-    source: str | Path, rules: str | None, deck: str | None, best: int | None
+    source: str | Path, rules: str | None, deck: str | None, best: int | None, only_stores: bool
 ) -> Iterator[Credited]:
     """Give every game of a store, a list or a finder, or the one game of a deal."""
     if isinstance(source, Path):
         if is_database(source):
-            yield from _in_store(source, best)
+            finds = list(_in_store(source, best))
+            if finds and (rules or deck):
+                _check_rules(source, finds[0].game.rules, rules, deck, only_stores)
+            yield from finds
         else:
             yield from map(_credited, _in_list(source, rules, deck))
     elif records := "/" not in source and found_by(source):
@@ -121,9 +144,26 @@ def _games_of(
         yield _credited(play(source, rules, deck=deck))
 
 
+def _check_rules(
+    store: Path, held: Rules, rules: str | None, deck: str | None, only_stores: bool
+) -> None:
+    """A store keeps its own rules, so other ones can only be meant for the games beside it."""
+    asked = get_rules(rules or held, deck)
+    if asked == held or (not deck and str(asked) == str(held)):
+        return
+    said = f"{quoted(store, 200)} holds games under {rules_in_words(held)}"
+    if only_stores:
+        raise BeggarError(f"{said}: leave --rules and --deck out")
+    log.warning("Note: %s, which they keep. --rules and --deck are for the other games.", said)
+
+
+def _record_of(game: Game) -> Record | None:
+    return _by_deal().get((str(game.deal), replace(game.rules, deck=game.deal.deck)))
+
+
 def _credited(game: Game) -> Credited:
-    record = _by_deal().get((str(game.deal), game.rules))
-    return _from_record(record) if record else Credited(game)
+    record = _record_of(game)
+    return _from_record(record)._replace(game=game) if record else Credited(game)
 
 
 @cache
@@ -136,7 +176,9 @@ def _in_store(path: Path, best: int | None) -> Iterator[Credited]:
 
     held = read_stores(path, most=min(best or MAX_GAMES + 1, MAX_GAMES + 1))
     for run, find in (*held.finds, *held.undecided[:best]):
-        yield Credited(find.game, run.finder, run.quest.command(find.games), run.release)
+        found = Credited(find.game, run.finder, run.quest.command(find.games), run.release)
+        is_published = (record := _record_of(find.game)) and not record.is_own
+        yield (_credited(find.game) if is_published else found)._replace(goal=run.quest.goal)
 
 
 def _in_list(path: Path, rules: str | None, deck: str | None) -> Iterator[Game]:

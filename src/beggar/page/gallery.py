@@ -11,14 +11,22 @@ from beggar.formats.table import Table
 from beggar.formats.wording import counted, rules_in_words, with_release
 from beggar.game.engine import Game
 from beggar.game.goals import Goal, length_of
+from beggar.game.records import Record
+from beggar.game.rules import Rules
 from beggar.game.standing import best_known, standing_of
-from beggar.page.index import Code, Heading, Link, Part, index_page
+from beggar.page.any_game import ABOUT_PRESETS, PAGE_LINK
+from beggar.page.index import Code, Folded, Link, Listing, Part, Row, index_page
 from beggar.page.replay import has_replay
+from beggar.results.register import Register, TableRecords
 
 _KINDS = {"finished": "Games that end", "loop": "Endless games", "undecided": "Undecided games"}
 _NOTATION = (
     "A deal gives each hand, top card first, with / between hands and - for an ordinary card. "
     "The length of an endless game is its period, after which its positions come round again."
+)
+_SUMMARY = (
+    "Lengths are in cards. No game can be shorter than one that is marked as proven. The others "
+    "are only the best known: a longer game or period may yet be found."
 )
 
 
@@ -29,6 +37,8 @@ class Credited(NamedTuple):
     """This is where it was published, or the command that finds it."""
     release: str | None = None
     """This version of `beggar` runs that command."""
+    goal: Goal | None = None
+    """A store's find has the goal of its search."""
 
     @property
     def standing(self) -> str:
@@ -74,6 +84,8 @@ class Gallery:
     to_guess: list[Game]
     """These are shuffled from the `seed`, and their results are not told."""
     seed: int | None
+    records: Sequence[Record] = ()
+    """A gallery of the register starts with a summary of these."""
     files: list[str] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
@@ -95,10 +107,6 @@ class Gallery:
         }
 
 
-def is_gallery(page: str) -> bool:
-    return '<meta name="generator" content="beggar gallery">' in page
-
-
 def replays_of(gallery: Gallery) -> dict[str, tuple[str, Game]]:
     """Give the title and game of each replay, by the name of its file."""
     replays = {page_name(each.game): (_title(each), each.game) for each in gallery.games}
@@ -108,8 +116,22 @@ def replays_of(gallery: Gallery) -> dict[str, tuple[str, Game]]:
 
 
 def gallery_page(gallery: Gallery) -> str:
-    parts = [*_to_guess(gallery), *_with_results(gallery.games)]
+    shown = [each.game for each in gallery.games] + gallery.to_guess
+    presets = dict.fromkeys(str(game.rules).partition(",")[0] for game in shown)
+    about = [ABOUT_PRESETS[name] for name in presets]
+    parts: list[Part] = [
+        PAGE_LINK,
+        Folded("The rules and the notation", [*about, _NOTATION]),
+        *_summary(gallery.records),
+        *_to_guess(gallery),
+        *_with_results(gallery.games),
+    ]
     return index_page("gallery", gallery.title, parts)
+
+
+def row_name(page: str) -> str:
+    """Name the row of the index that lists a replay."""
+    return page.removesuffix(".html")
 
 
 def _guess_name(number: int) -> str:
@@ -130,41 +152,85 @@ def _watch(game: Game, text: str, name: str) -> Link | str:
 def _to_guess(gallery: Gallery) -> Iterator[Part]:
     if not gallery.to_guess:
         return
-    yield Heading("Games to guess")
     rules = rules_in_words(gallery.to_guess[0].rules)
     yield f"Who will win, and how long will it take? Shuffled with seed {gallery.seed}, {rules}."
+    games = {_guess_name(number): game for number, game in enumerate(gallery.to_guess, 1)}
     rows = [
-        (_watch(game, f"Game {number}", _guess_name(number)), game.deal.players, game.deal)
-        for number, game in enumerate(gallery.to_guess, 1)
+        (_watch(game, f"Game {number}", name), game.deal.players, game.deal)
+        for number, (name, game) in enumerate(games.items(), 1)
     ]
-    yield Table(("Replay", "Players", "Deal"), rows)
+    names = [_named(name, game) for name, game in games.items()]
+    yield Listing("Games to guess", Table(("Replay", "Players", "Deal"), rows), names)
+
+
+def _named(page: str, game: Game) -> Row:
+    return Row(row_name(page), str(game.rules), game.deal.players)
+
+
+def _summary(records: Sequence[Record]) -> Iterator[Part]:
+    """Give the tables that `beggar records` prints."""
+    if records:
+        yield _SUMMARY
+    published = [one for one in records if not one.is_own and one.goal != "cycle"]
+    tables = Register(published, [one for one in records if one.is_own]).tables
+    goals = Goal.SHORTEST, Goal.LONGEST, Goal.INFINITE
+    for number, (rules, bests) in enumerate(tables.items(), 1):
+        names = [Row(f"best-{number}-{best.players}", str(rules), best.players) for best in bests]
+        rows = [
+            (best.players, *(_best(goal, rules, best, row) for goal in goals))
+            for best, row in zip(bests, names, strict=True)
+        ]
+        table = Table(("Players", "Shortest", "Longest", "Period"), rows)
+        yield Listing(f"The best games: {rules_in_words(rules)}", table, names, is_narrow=True)
+
+
+def _best(goal: Goal, rules: Rules, table: TableRecords, row: Row) -> list[Link | str]:
+    record, at_least = best_known(goal, rules, table.players), f"at least {table.at_least}"
+    if not record:
+        return ["none known"] if goal.longer_is_better else [f"none known; {at_least}"]
+    note = {
+        Goal.SHORTEST: "proven" if table.proven else f"best known; {at_least}",
+        Goal.LONGEST: table.longest_by,
+        Goal.INFINITE: table.period_by,
+    }[goal]
+    length = f"{length_of(record.game, 'cards'):,}"
+    target = f"{page_name(record.game)}#{row.name}"
+    return [Link(length, target) if has_replay(record.game) else length, note or ""]
 
 
 def _with_results(games: Sequence[Credited]) -> Iterator[Part]:
-    """Give a table for each set of rules and kind of game: by players, then the longest first."""
-    if games:
-        yield _NOTATION
-    ranked = sorted(games, key=lambda one: (one.game.deal.players, -length_of(one.game, "cards")))
-    for rules in dict.fromkeys(each.game.rules for each in games):
-        for status, kind in _KINDS.items():
-            alike = [one for one in ranked if (one.game.rules, one.game.status) == (rules, status)]
-            if alike:
-                yield Heading(f"{kind}: {rules_in_words(rules)}")
+    """Give a table for each set of rules and kind of game.
+
+    A store's finds come first, in its own order. The rest go by players, then the longest first.
+    """
+    finds = [one for one in games if one.goal]
+    others = sorted(
+        (one for one in games if not one.goal),
+        key=lambda one: (one.game.deal.players, -length_of(one.game, "cards")),
+    )
+    for rules in dict.fromkeys(each.game.rules for each in (*finds, *games)):
+        ranked = [one for one in (*finds, *others) if one.game.rules == rules]
+        for status in dict.fromkeys([*(one.game.status for one in ranked if one.goal), *_KINDS]):
+            if alike := [one for one in ranked if one.game.status == status]:
                 header = "Replay", "Players", "Cards", "Tricks", "Credit", "Standing", "Deal"
-                yield Table(header, list(map(_row, alike)))
+                yield Listing(
+                    f"{_KINDS[status]}: {rules_in_words(rules)}",
+                    Table(header, list(map(_row, alike))),
+                    [_named(page_name(one.game), one.game) for one in alike],
+                )
 
 
 def _row(each: Credited) -> tuple[object, ...]:
     game, source = each.game, each.source or ""
-    is_published = source.startswith(("https://", "http://"))
-    credit = Link(each.credit, source) if each.credit and is_published else each.credit
-    note = with_release(source, each.release) if each.release else source
+    note: Link | Code = Code(with_release(source, each.release) if each.release else source)
+    if source.startswith(("https://", "http://")):
+        note = Link(f"Published at {source}", source)
     return (
         _watch(game, "Watch", page_name(game)),
         game.deal.players,
         length_of(game, "cards"),
         length_of(game, "tricks"),
-        credit or "",
+        each.credit or "",
         each.standing,
-        [game.deal, Code(note)] if source and not is_published else game.deal,
+        [game.deal, note] if source else game.deal,
     )
