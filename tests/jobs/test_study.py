@@ -79,3 +79,9 @@ def test_a_file_that_must_stay_is_refused_before_any_work(beggar, tmp_path, name
     kept.chmod(mode)
     assert beggar("study", tmp_path, "--games", 100).refused(word, name)
     assert (os.listdir(tmp_path), kept.read_bytes()) == ([name], b"SQLite format 3\0")
+
+
+def test_somebody_elses_index_is_kept(beggar, tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    assert beggar("study", tmp_path, "--games", 100).refused("would be lost")
+    assert os.listdir(tmp_path) == ["index.html"]

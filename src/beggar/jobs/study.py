@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from beggar import plot
 from beggar.arguments import MAX_GAMES, Stop, get_count, never
-from beggar.files import check_output, make_folder, write_file
+from beggar.files import check_output, write_file
 from beggar.formats.deal_json import kingplayer_json
 from beggar.formats.table import Table
 from beggar.formats.transcript import transcript
@@ -18,7 +18,9 @@ from beggar.game.engine import Game, play
 from beggar.game.records import found_by
 from beggar.game.rules import KINGPLAYER, MAX_PLAYERS
 from beggar.game.shuffle import get_seed, shuffled
+from beggar.jobs.gallery import claim_folder
 from beggar.jobs.measure import sweep
+from beggar.page.any_game import PAGE, PAGE_LINK, any_game_page
 from beggar.page.index import INDEX, Graph, Heading, Link, Part, index_page
 from beggar.page.replay import replay_page
 from beggar.results.distribution import Distribution
@@ -140,7 +142,7 @@ def run_study(
     """
     study = Study(Path(folder), get_count(games, "games", MAX_GAMES // 10), get_seed(seed))
     workers = get_workers(workers)  # before there is a folder to leave behind
-    make_folder(study.folder, file_names())
+    claim_folder(study.folder, file_names(), "study")
     for percent in _parts(study, {"workers": workers, "stop": stop}):
         progress(percent)
         if stop():
@@ -150,6 +152,7 @@ def run_study(
     if results := study.by_players:
         study.write_graph("players", plot.players_figure(results), to_csv(results))
     study.write(SUMMARY, study.to_text() + "\n")
+    study.write(PAGE, any_game_page())
     study.write(INDEX, _study_page(study.summary(), study.files))
     return study
 
@@ -158,7 +161,7 @@ def file_names() -> list[str]:
     """Name every file of a complete study."""
     graphs = [f"{name}.{ending}" for name in GRAPHS for ending in ("csv", "png")]
     games = [f"{name}.{ending}" for name in GAMES for ending in ("txt", "json", "html")]
-    return [*graphs, *games, SUMMARY, INDEX]
+    return [*graphs, *games, SUMMARY, PAGE, INDEX]
 
 
 def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
@@ -235,4 +238,4 @@ def _study_page(summary: Sequence[str | Table], files: Collection[str]) -> str:
         for name, title in GRAPHS.items()
         if f"{name}.png" in files
     ]
-    return index_page("study", TITLE, parts)
+    return index_page("study", TITLE, [PAGE_LINK, *parts])

@@ -25,7 +25,7 @@ def command(folder: Path, games: int, seed: int | None, workers: int | None, as_
     """Rerun Kingplayer's study into a folder.
 
     Writes its table, graphs, replays and both genetic searches, with an index.html that shows
-    them. FOLDER is made if need be, and files of the same names in it are replaced.
+    them. FOLDER is made if need be, and an earlier study in it is replaced.
 
     \b
     Examples:
