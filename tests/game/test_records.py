@@ -1,6 +1,7 @@
 """The register: every deal replayed, some found again, and how `beggar records` shows them."""
 
 import csv
+import re
 import shlex
 from dataclasses import replace
 
@@ -17,12 +18,12 @@ from beggar.searching.strategies.backward import Backward
 from tests.support.games import CASELLA, LONG_SHORTEST, RECORD
 
 
-def ours(strategy, players):
+def ours(strategy, players, rules=STANDARD):
     return next(
         record
         for record in OWN
         if f"--strategy {strategy} " in record.source
-        and (record.rules, record.players) == (STANDARD, players)
+        and (record.rules, record.players) == (rules, players)
     )
 
 
@@ -35,7 +36,9 @@ def test_the_whole_register_replays_as_noted():
         if record.is_own:
             merges_with = published_as(game)
             assert record.started_from == (merges_with and merges_with.credit)
-            assert ("--from" in record.source) == bool(record.started_from)
+            given = re.search(r"--from (\S+)", record.source)
+            start = given and next(each for each in REGISTER if each.deal == given[1])
+            assert bool(start and not start.is_own) == bool(record.started_from)
         else:
             assert record.identity == str(identity(game))
 
@@ -75,11 +78,21 @@ def test_the_register_has_camicias_nine_cycles():
 
 
 @pytest.mark.parametrize(
-    ("strategy", "players"), [("grow", 3), ("breed", 7), ("merge", 8), ("prove", 4)]
+    ("strategy", "players", "rules"),
+    [
+        ("grow", 3, STANDARD),
+        ("breed", 7, STANDARD),
+        ("merge", 8, STANDARD),
+        ("prove", 4, STANDARD),
+        ("grow", 2, KINGPLAYER),
+        ("breed", 3, KINGPLAYER),
+        ("prove", 2, CAMICIA),
+    ],
+    ids=str,
 )
 @pytest.mark.slow
-def test_our_own_are_found_again(beggar, strategy, players):
-    record = ours(strategy, players)
+def test_our_own_are_found_again(beggar, strategy, players, rules):
+    record = ours(strategy, players, rules)
     found = beggar(*shlex.split(record.source)[1:], "--json").json["found"]
     assert record.deal in [game["deal"] for game in found]
 

@@ -18,7 +18,7 @@ def test_the_whole_study_in_small(beggar, tmp_path):
         == sorted(study.file_names())
     )
     graphs = [name for name in result["files"] if name.endswith(".png")]
-    assert len(graphs) == 13
+    assert len(graphs) == 14
     assert all(name.replace(".png", ".csv") in result["files"] for name in graphs)
     assert [row["players"] for row in result["by_players"]] == list(range(2, 53))
 
@@ -30,6 +30,11 @@ def test_the_whole_study_in_small(beggar, tmp_path):
         assert row["mean"] == pytest.approx(mean, abs=4 * row["standard_error"])
         assert f"{row['mean']:.2f}" in summary
         assert f">{row['mean']:.2f}<" in index
+
+    endless = beggar("play", tmp_path / "out" / "endless.json", "--json").json
+    assert (endless["status"], endless["rules"]) == ("loop", "kingplayer")
+    assert endless["deal"] == result["endless"]["deal"]
+    assert all(endless["deal"] in text and "no earlier one" in text for text in (summary, index))
 
     decks = {"kingplayer-shortest": 33, "kingplayer-longest": 3110}
     for goal, settings in {

@@ -11,13 +11,16 @@ from beggar import plot
 from beggar.arguments import MAX_GAMES, Stop, get_count, never
 from beggar.files import check_output, write_file
 from beggar.formats.deal_json import kingplayer_json
+from beggar.formats.game_json import outcome_json
 from beggar.formats.table import Table
 from beggar.formats.transcript import transcript
-from beggar.formats.wording import counted, wrapped
+from beggar.formats.wording import counted, with_release, wrapped
 from beggar.game.engine import Game, play
+from beggar.game.goals import Goal, length_of
 from beggar.game.records import found_by
 from beggar.game.rules import KINGPLAYER, MAX_PLAYERS
 from beggar.game.shuffle import get_seed, shuffled
+from beggar.game.standing import records_for
 from beggar.jobs.gallery import claim_folder
 from beggar.jobs.measure import sweep
 from beggar.page.any_game import PAGE, PAGE_LINK, any_game_page
@@ -37,11 +40,28 @@ FULL_SIZE = 1_000_000
 ITS_TABLE = {2: (35, 2620, 223), 3: (46, 2912, 284), 4: (47, 2498, 312)}
 """Kingplayer published these: the shortest, longest and mean for each number of players."""
 ITS_FINDS = {record.goal: record.game for record in found_by("Benton")}
+[ENDLESS, *_] = records_for(Goal.INFINITE, KINGPLAYER, 2)
 SUMMARY = "summary.txt"
 
 _GENERATIONS = {"shortest": 50, "longest": 2000}
 _COUNTS = range(2, MAX_PLAYERS + 1)
 TITLE = "Kingplayer's study, run again"
+# Titles, by the name of their files without the ending.
+GAMES = {
+    **{f"game-{n}-players": f"A shuffled game for {n} players" for n in (2, 5, 52)},
+    "evolved-shortest": "The shortest game that this run bred",
+    "evolved-longest": "The longest game that this run bred",
+    "kingplayer-shortest": "Kingplayer's shortest saved game",
+    "kingplayer-longest": "Kingplayer's longest saved game",
+    "endless": "A game that never ends",
+}
+GRAPHS = {
+    **{f"lengths-{n}-players": f"How long games last with {n} players" for n in (2, 3, 4)},
+    "players": "Lengths by the number of players",
+    "genetic-shortest": "The genetic search for a short game",
+    "genetic-longest": "The genetic search for a long game",
+    **GAMES,
+}
 
 
 @dataclass
@@ -102,6 +122,11 @@ class Study:
                 f"from {first.mean:.0f} with {first.players} "
                 f"to {last.mean:.0f} with {last.players}."
             )
+        parts.append(
+            "Its open question was whether a game can go on for ever. It can: this deal comes "
+            f"round every {length_of(ENDLESS.game, 'cards')} cards. We know of no earlier one.\n"
+            f"{ENDLESS.deal}\nTo find it: {with_release(ENDLESS.source, ENDLESS.release)}"
+        )
         if not self.complete:
             parts.append("Stopped early: the rest was not run.")
         return parts
@@ -122,6 +147,8 @@ class Study:
             "table": [result.to_json() for result in self.table],
             "by_players": [range_row(result) for result in self.by_players],
             "searches": {result.quest.goal: result.to_json() for result in self.searches},
+            "endless": outcome_json(ENDLESS.game)
+            | {"command": ENDLESS.source, "release": ENDLESS.release},
             "folder": str(self.folder),
             "files": self.files,
         }
@@ -172,6 +199,7 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
         study.write_game(f"game-{players}-players", game)
     for goal, game in ITS_FINDS.items():
         study.write_game(f"kingplayer-{goal}", game)
+    study.write_game("endless", ENDLESS.game)
     yield 5
 
     for result in sweep(
@@ -198,23 +226,6 @@ def _parts(study: Study, where: dict[str, Any]) -> Iterator[int]:
     for result in sweep([(KINGPLAYER, n) for n in _COUNTS], games=study.games, seed=seed, **where):
         study.by_players.append(result)
         yield 30 + 70 * len(study.by_players) // len(_COUNTS)
-
-
-# Titles, by the name of their files without the ending.
-GAMES = {
-    **{f"game-{n}-players": f"A shuffled game for {n} players" for n in (2, 5, 52)},
-    "evolved-shortest": "The shortest game that this run bred",
-    "evolved-longest": "The longest game that this run bred",
-    "kingplayer-shortest": "Kingplayer's shortest saved game",
-    "kingplayer-longest": "Kingplayer's longest saved game",
-}
-GRAPHS = {
-    **{f"lengths-{n}-players": f"How long games last with {n} players" for n in (2, 3, 4)},
-    "players": "Lengths by the number of players",
-    "genetic-shortest": "The genetic search for a short game",
-    "genetic-longest": "The genetic search for a long game",
-    **GAMES,
-}
 
 
 def _titled(table: Table) -> Table:
