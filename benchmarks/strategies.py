@@ -12,6 +12,7 @@ from beggar import search
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", default="standard")
+    parser.add_argument("--deck")
     parser.add_argument("--players", type=int, default=2)
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--seeds", type=int, default=3)
@@ -28,6 +29,7 @@ def main():
     for seed in range(1, given.seeds + 1):
         for name in names:  # in turns, so that a slow spell hits them alike
             how = {"players": given.players, "seconds": given.seconds, "seed": seed, "keep": keep}
+            how["deck"] = given.deck
             results[name].append(
                 search("longest", given.rules, strategy=name, workers=given.workers, **how)
             )

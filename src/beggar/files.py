@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import stat
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -87,7 +88,7 @@ def replacing(target: Path, draft: Path) -> Iterator[None]:
     try:
         yield
         with draft.open("rb+") as file:
-            os.fsync(file.fileno())
+            _sync(file.fileno())
         with suppress(OSError):  # The target may be new, or on a mount whose modes are fixed.
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -96,12 +97,21 @@ def replacing(target: Path, draft: Path) -> Iterator[None]:
         draft.unlink(missing_ok=True)
 
 
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # There the drive may still hold the data only in its cache.
+        import fcntl
+
+        with suppress(OSError):  # Not every file system offers this.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
 def _sync_folder(folder: Path) -> None:
     """Make a rename outlast a power cut, where the system can: Windows opens no folder."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
 

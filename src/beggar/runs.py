@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeAlias, get_args
@@ -13,6 +13,7 @@ from beggar.game.deal import Deal
 from beggar.game.engine import Game
 from beggar.game.goals import Goal, length_of
 from beggar.game.long_games import LONG_LOOP
+from beggar.game.standing import published_as
 from beggar.quest import Quest
 
 if TYPE_CHECKING:
@@ -42,6 +43,26 @@ class Find(NamedTuple):
     games: int
     """The search takes this many games to find it."""
     kind: Kind = "found"
+
+
+class Credit(NamedTuple):
+    """Who first made a find, on which machine, and when."""
+
+    finder: str | None = None
+    machine: str | None = None
+    date: str | None = None
+
+
+class Stint(NamedTuple):
+    """One unbroken stretch of a run, from when it was started or resumed until its last save."""
+
+    began: str | None
+    first_game: int
+    games: int
+    seconds: float
+    saved: str | None
+    finder: str | None
+    machine: str | None
 
 
 class Milestone(NamedTuple):
@@ -82,9 +103,9 @@ class Checkpoint:
     """The tasks that are done of a round under way gave these."""
 
 
-def now() -> str:
+def now(timespec: str = "seconds") -> str:
     """Give the time in ISO 8601 and UTC, so that dates from any machine sort as text."""
-    return datetime.now(UTC).isoformat(timespec="seconds")
+    return datetime.now(UTC).isoformat(timespec=timespec)
 
 
 @dataclass(frozen=True)
@@ -116,6 +137,13 @@ class Run:
     """It has played all the games that it was asked for, or has nothing left to try."""
     machine: str | None = field(default=None, compare=False)
     finder: str | None = field(default=None, compare=False)
+    """These names go on new finds. Earlier ones keep those in `credits`."""
+    credits: Mapping[str, Credit] = field(default_factory=dict, compare=False)
+    """Each find has its own, by its deal."""
+    stints: tuple[Stint, ...] = field(default=(), compare=False)
+    """After a merge these include those of other copies, which may have played the same games."""
+    rivals: tuple[Find, ...] = field(default=(), compare=False)
+    """A resumed run is given the best finds of its store's other runs."""
     joint_rate: float | None = field(default=None, compare=False)
     """A total of several runs has this as its `rate`."""
 
@@ -130,6 +158,26 @@ class Run:
     def command(self) -> str:
         """Give the command that repeats this run exactly."""
         return self.quest.command(self.games)
+
+    def credit(self, find: Find) -> Credit:
+        """Say who made a find. A published deal keeps its finder, whoever comes upon it."""
+        deal, record = str(find.game.deal), published_as(find.game)
+        if record and record.deal == deal:
+            return Credit(record.credit)
+        return self.credits.get(deal, Credit())
+
+    def found_at(self, deal: str) -> str:
+        """Give a date by which a deal had been found, to sort by. Format 1 comes before all."""
+        return self.credits.get(deal, Credit()).date or self.saved or ""
+
+    def crediting(self, credit: Credit) -> Self:
+        """Give this credit to the finds that have none, those in the checkpoint included."""
+        deals = [find.game.deal for find in (*self.finds, *self.undecided, *self.aside)]
+        if isinstance(self.checkpoint, Checkpoint):
+            deals += [candidate.deal for candidate, _ in self.checkpoint.kept]
+        return replace(
+            self, credits={deal: self.credits.get(deal, credit) for deal in map(str, deals)}
+        )
 
     def with_finds(self, finds: Iterable[Find], aside: Iterable[Find] = ()) -> Self:
         """Add the finds that a store has replayed. Format 1 kept no bests, so make them out."""
@@ -161,7 +209,12 @@ def undecided_json(run: Run, find: Find) -> dict[str, Any]:
         "status": "undecided",
         "command": run.quest.command(find.games),
         "release": run.release,
-    }
+    } | credit_json(run, find)
+
+
+def credit_json(run: Run, find: Find) -> dict[str, Any]:
+    finder, machine, _ = run.credit(find)
+    return {"finder": finder, "machine": machine}
 
 
 def sort_key(quest: Quest, find: Find) -> int:

@@ -13,7 +13,6 @@ from beggar import BeggarError, Deal, Deck, Quest, play, shuffled
 from beggar.backends.base import Selection
 from beggar.backends.cpu import Cpu
 from beggar.backends.cuda import Cuda, get_device
-from beggar.game.goals import Goal
 from beggar.game.rules import CAMICIA, FULL_DECK, KINGPLAYER, STANDARD, get_rules
 from beggar.kernels.arrays import to_row
 from beggar.kernels.dealing.streams import Ordered, Shuffled
@@ -27,7 +26,6 @@ from beggar.kernels.vector import packed, planes
 from beggar.kernels.vector.any_players import AnyPlayers
 from beggar.kernels.vector.burst import NEW_GAME
 from beggar.kernels.vector.two_players import TwoPlayers
-from beggar.searching.strategies import random
 from beggar.searching.strategies.backward import Backward
 from beggar.searching.strategies.base import Task
 from tests.support.games import CAMICIA_LOOP, CASELLA, RECORD
@@ -181,9 +179,7 @@ def test_the_tallies_above_reach_the_limits():
 def test_selecting_gives_the_games_and_overshoots_of_the_cpu(on_gpu, by, rules):
     deals, first = Shuffled(rules, 2, 11), 3 * 2**20 - 40
     lengths = np.sort(getattr(deals.play(first, 80), by))
-    selection = Selection(
-        Goal.LONGEST, by, int(lengths[-40]), first + 5, 30, to_beat=int(lengths[-8])
-    )
+    selection = Selection(by, int(lengths[-40]), 30, to_beat=int(lengths[-8]))
     expected = Cpu().select(deals, first, 80, selection)
     assert 7 <= len(expected.indices) < 40 <= expected.overshoots[:, 0].sum()
     assert all(map(np.array_equal, on_gpu(Cuda().select, deals, first, 80, selection), expected))
@@ -227,9 +223,9 @@ class SmallTasks(Backward):
 
 @needs_cuda
 def test_one_launch_gives_each_task_the_harvest_of_the_cpu(on_gpu):
-    """The tasks straddle the end of the early games, hold loops, and end with a part of one."""
+    """The tasks begin with the first, hold loops, and end with a part of one."""
     strategy, quest = SmallTasks(), Quest("longest", get_rules(deck="J=3,-=11"), 2, "cards", 3, 2)
-    first, state = random._EARLY_GAMES // 64 - 1, {"bar": -40}
+    first, state = 0, {"bar": -40}
     tasks = [*(Task(task, 64) for task in range(first, first + 4)), Task(first + 4, 1)]
     expected = [strategy.work(quest, state, *share) for share in tasks]
     assert any(found.length is None for harvest in expected for found in harvest.candidates)

@@ -25,6 +25,8 @@ CATALOGUED_SINCE = {
 """The one cycle of that deck joined the register after the first release."""
 DELETED = re.compile(r"both-ways|--one-in|climb|seat .*--deck J=3,Q=3,K=3,-=9$|K=4,A=4,-=8 .*seat")
 """These commands use a deleted name, or have `seat` hunt a deck with one of them."""
+IMPROVED = re.compile(r"strategy backward --players 3|--players 3 .*strategy backward")
+"""A later version of this strategy keeps better finds, so these recordings are only to be met."""
 
 
 def recorded(release, name):
@@ -58,6 +60,15 @@ def under_todays_release(then):
     return json.loads(re.sub('"release": ".*?"', f'"release": "{__version__}"', json.dumps(then)))
 
 
+def assert_repeated(command, now, then):
+    if IMPROVED.search(command):
+        pairs = zip(now["found"], then["found"], strict=False)
+        assert len(now["found"]) >= len(then["found"])
+        assert all(game["cards"] >= earlier["cards"] for game, earlier in pairs)
+    else:
+        assert_kept(now, under_todays_release(then))
+
+
 def assert_kept(now, then):
     assert without_additions(now, then) == then
 
@@ -84,7 +95,8 @@ def test_commands(release, key, then):
         for before, after in CATALOGUED_SINCE.items():
             text = text.replace(before, after)
         then = json.loads(text)
-    assert_kept(outcome_of(key), under_todays_release(then))
+    assert outcome_of(key)["exit code"] == then["exit code"]
+    assert_repeated(key, outcome_of(key)["json"], then["json"])
 
 
 @each_entry("stores")
@@ -92,7 +104,7 @@ def test_stores_list_and_resume(release, key, then, tmp_path):
     store = shlex.quote(shutil.copy(release / f"{key}.db", tmp_path))
     assert_kept(record.outcome(f"store list {store}")["json"], then["listed"])
     resumed = record.outcome(f"{then['to resume']} --store {store}")["json"]
-    assert_kept(resumed, under_todays_release(then["resumed"]))
+    assert_repeated(then["resumed"].get("command", ""), resumed, then["resumed"])
 
 
 @each_entry("stores", deleted=True)

@@ -16,9 +16,10 @@ from beggar import (
     merging_deals,
     play,
     search,
+    shuffled,
     simulate,
 )
-from beggar.game.rules import get_rules
+from beggar.game.rules import FULL_DECK, get_rules
 from beggar.searching.strategies import get_strategy
 from beggar.searching.strategies.base import Task
 from beggar.searching.strategies.random import Random
@@ -51,6 +52,42 @@ def test_leaving_out_games_that_cannot_be_kept_changes_no_find(rules, by):
     assert work(10 * to_beat)[0].candidates == []
 
 
+@pytest.mark.parametrize(
+    ("goal", "deck", "games", "keep"),
+    [
+        ("longest", FULL_DECK, 3000, 100),
+        ("shortest", FULL_DECK, 3000, 100),
+        ("longest", "J=2,Q=2,-=9", 5000, 40),  # where most of the longest merge
+    ],
+)
+def test_random_keeps_the_best_of_all_that_it_played(monkeypatch, goal, deck, games, keep):
+    monkeypatch.setattr(Random, "unit", lambda *_: 32)  # for many tasks
+    rules, best = get_rules(deck=deck), {}
+    played = [play(shuffled(1, n, deck=deck), rules) for n in range(games)]
+    for game in sorted(played, key=lambda game: game.cards, reverse=goal == "longest"):
+        if game.winner:
+            best.setdefault(game.last_position, game.cards)
+    result = search(goal, rules, strategy="random", games=games, keep=keep, seed=1)
+    assert [game.cards for game in result.found] == list(best.values())[:keep]
+
+
+@pytest.mark.parametrize("strategy", ["backward", "genetic", "sieve"])
+def test_keeping_fewer_keeps_the_best_of_those(strategy):
+    hunt = partial(search, "longest", deck="J=2,Q=2,K=2,-=16", strategy=strategy, seed=1)
+    few, many = ([g.cards for g in hunt(games=30_000, keep=keep).found] for keep in (150, 400))
+    assert few == many[:150] and len(many) == 400
+
+
+def test_a_run_that_has_used_up_its_starts_says_so(caplog):
+    hunt = partial(search, "longest", deck="J=2,Q=2,-=10", seed=1, keep=1)
+    for strategy, instead in (("sieve", "--strategy backward"), ("backward", "enumerate")):
+        hunt(strategy=strategy, games=10)
+        assert "repeats itself" not in caplog.text
+        hunt(strategy=strategy, games=10_000)
+        assert caplog.text.count("repeats itself") == 1 and instead in caplog.text
+        caplog.clear()
+
+
 def test_the_default_finds_the_longest_game_of_a_small_deck():
     deck = "J=2,Q=2,K=2,-=14"
     best = search("longest", deck=deck, games=3e6, seed=1, keep=1).best
@@ -80,7 +117,10 @@ def test_the_default_suits_any_table(players, deck):
         ("standard", None, 2, "sieve"),
         ("standard", "J=6,Q=6,K=6,-=100", 2, "backward"),
         ("standard", "J=4,Q=4,K=4,A=4,-=8", 2, "backward"),
+        ("standard", "J=2,Q=2,K=2,A=2,-=32", 2, "backward"),
         ("bataille", None, 52, "seat"),
+        ("kingplayer", None, 5, "seat"),
+        ("kingplayer", None, 52, "random"),
         ("standard", "J=2,Q=2,K=2,-=14", 5, "random"),
         ("standard", "J=8,Q=8,K=8,A=8,-=72", 3, "backward"),
     ],
@@ -131,7 +171,8 @@ def test_merged_games_count_once_and_loops_stand_apart():
 
 
 def test_a_timed_run_prints_the_command_that_repeats_it(beggar):
-    first = beggar("search", "longest", "--time", 0.3, "--by", "tricks", "--keep", 5, "--json")
+    line = "search longest --strategy genetic --time 0.3 --by tricks --keep 5 --json"
+    first = beggar(*line.split())
     assert first.json["command"] in first.err
     assert first.json["record"] == 1164
     again = beggar(*shlex.split(first.json["command"])[1:], "--json").json
@@ -174,7 +215,7 @@ def test_a_search_says_where_it_started(beggar):
 )
 def test_what_a_strategy_finds_changes_only_with_its_version(goal, strategy, games, deal):
     result = search(goal, strategy=strategy, games=games, seed=1, keep=1)
-    assert (result.quest.version, str(result.best.deal)) == (1, deal)
+    assert (result.quest.version, str(result.best.deal)) == (2, deal)
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import pytest
 
 from beggar import BeggarError, Quest, search
-from beggar.game.rules import STANDARD, get_rules
+from beggar.game.rules import PRESETS, STANDARD, get_rules
+from beggar.kernels.sieve import hands
 from beggar.searching.strategies.base import Task
 from beggar.searching.strategies.seat import Seat
 from beggar.searching.strategies.sieve import Sieve, rarity_after
@@ -72,3 +74,18 @@ def test_loops_among_the_survivors_are_kept():
     result = hunt(deck="J=3,-=27", strategy="sieve", games=100_000)
     assert result.loops
     assert all(game.period for game in result.loops)
+
+
+@pytest.mark.parametrize("preset", ["standard", "kingplayer"])
+def test_a_small_deck_gets_all_its_starts_which_are_counted_rightly(preset):
+    rules, starts = get_rules(preset, "J=1,Q=2,K=1,A=1,-=10"), set()
+    assert hands.tasks_in_series(rules) == 1
+    for task in range(40):
+        pools = hands.pools_of(rules, 2, task)
+        starts.update(product(*({row.tobytes() for row in pool.rows} for pool in pools)))
+    assert len(starts) == sum(hands.starts_by_split(rules))
+
+
+def test_only_hunts_whose_games_have_changed_begin_anew():
+    versions = [Sieve().version_for(Quest("longest", rules, 2)) for rules in PRESETS.values()]
+    assert dict(zip(PRESETS, versions, strict=True)) == dict.fromkeys(PRESETS, 1) | {"camicia": 2}

@@ -22,7 +22,7 @@ def test_a_store_keeps_to_its_strategy_when_none_is_named(tmp_path):
 def test_an_older_run_stays_and_the_search_goes_on_beside_it(monkeypatch, tmp_path, caplog):
     store = tmp_path / "hunt.db"
     older = longest(games=500, store=store)
-    monkeypatch.setattr(Genetic, "version", 2)
+    monkeypatch.setattr(Genetic, "version", 3)
     with caplog.at_level("INFO"):
         assert longest(games=300, store=store).games == 300
     assert "new run" in caplog.text
@@ -30,7 +30,7 @@ def test_an_older_run_stays_and_the_search_goes_on_beside_it(monkeypatch, tmp_pa
     assert newer == longest(games=400) and "@" not in newer.command
     first, second = Store.for_reading(store).runs()
     assert (first.finds, first.history, first.games) == (older.finds, older.history, 500)
-    assert (second.quest.version, second.games) == (2, 400)
+    assert (second.quest.version, second.games) == (3, 400)
 
 
 def test_a_strategy_with_nothing_left_to_try_ends_its_search():

@@ -2,17 +2,16 @@
 
 import errno
 import os
-import shlex
 import shutil
 import sqlite3
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import pytest
 
 from beggar import Candidate, Harvest, Strategy, UnsavedError, play, search, shuffled, simulate
+from beggar.files import write_file
 from beggar.results.combined import merge_stores, read_stores
 from beggar.store.file import Store
 from tests.support.games import RECORD
@@ -46,7 +45,7 @@ def test_the_best_of_a_task_cut_short_stays_beside_the_run(beggar, tmp_path):
         best = beggar("store", "list", store, "--json").json["best"]
         assert (best["deal"], best["command"]) == (RECORD, first.command)
     assert beggar("store", "export", store).out.startswith(RECORD)
-    assert first.command in beggar("store", "export", store, "--format", "letter").out
+    assert "after 5 games" in beggar("store", "export", store, "--format", "letter").out
     assert beggar("verify", store, "--json").json["checked"] == 3
     assert play(store).cards == 8344
 
@@ -57,7 +56,8 @@ def test_a_merge_keeps_the_best_of_the_copy_that_it_drops(tmp_path):
     fickle(games=30, store=long)
     merge_stores(long, short)
     total, [run] = read_stores(long).total(), Store.for_reading(long).runs()
-    assert (total.games, total.best.cards, run.finder) == (30, 8344, "Ann")
+    assert (total.games, total.best.cards) == (30, 8344)
+    assert {stint.finder for stint in run.stints} == {"Ann", None}
     assert fickle(games=40, store=long) == fickle(games=40)
 
 
@@ -93,34 +93,7 @@ def test_a_run_that_repeats_another_counts_once(beggar, tmp_path):
     assert "5,000 in" in merged and "run 2 repeats games of run 1" in merged
     listed = beggar("store", "list", *stores, "--json").json
     assert (listed["games"], [run["repeats"] for run in listed["runs"]]) == (5000, [None, 1])
-    assert listed["rate"] == listed["runs"][0]["rate"]
-
-
-def dated_store(path, seed, seconds, minutes_ago, finished=False):
-    hunt(seed=seed, keep=20, store=path)
-    with Store.for_writing(path) as store:
-        saved = (datetime.now(UTC) - timedelta(minutes=minutes_ago)).isoformat(timespec="seconds")
-        store.save(replace(store.runs()[0], seconds=seconds, saved=saved, finished=finished))
-    return path
-
-
-def test_estimates_add_up_the_rates_of_the_recent_runs(beggar, tmp_path):
-    fast = dated_store(tmp_path / "fast.db", 1, seconds=100, minutes_ago=10)
-    slow = dated_store(tmp_path / "slow.db", 2, seconds=500, minutes_ago=65)
-    old = dated_store(tmp_path / "old.db", 3, seconds=250, minutes_ago=75)
-    trial = dated_store(tmp_path / "trial.db", 4, seconds=0.5, minutes_ago=0, finished=True)
-    held = read_stores(trial, old, slow, fast)
-    assert [run.rate for run in held.runs] == [10_000, 20, 10, 50]
-    assert held.total().rate == 60
-    listed = beggar("store", "list", trial, old, slow, fast).out
-    assert "with 2 recent runs going" in listed
-    assert f"--seed 1 --store {shlex.quote(str(fast))}\n" in listed
-    assert "Resume" not in beggar("store", "list", trial).out
-
-    before = beggar("store", "list", fast, slow, "--json").json["seconds_to_record"]
-    dated_store(slow, 2, seconds=100, minutes_ago=0)
-    after = beggar("store", "list", fast, slow, "--json").json["seconds_to_record"]
-    assert after == pytest.approx(before * 60 / 100)
+    assert listed["rate"] in [run["rate"] for run in listed["runs"]]
 
 
 def test_only_a_run_that_was_stopped_is_offered_to_resume(beggar, tmp_path):
@@ -134,8 +107,8 @@ def test_only_a_run_that_was_stopped_is_offered_to_resume(beggar, tmp_path):
 @pytest.mark.parametrize("command", [HUNT, ("simulate",), ("enumerate", "--deck", "J=1,-=5")])
 def test_a_run_keeps_the_names_of_its_machine_and_finder(beggar, tmp_path, command):
     store = tmp_path / "hunt.db"
-    beggar(*command, "--store", store, "--machine", "old", "--finder", "=Ann")
-    beggar(*command, "--store", store, "--machine", "attic")
+    beggar(*command, "--store", store, "--machine", "attic", "--finder", "=Ann")
+    beggar(*command, "--store", store)
     assert "by =Ann, on attic" in beggar("store", "list", store).out
     assert "=Ann\nMachine:" in beggar("store", "export", store, "--format", "letter").out
     assert ",'=Ann,attic\n" in beggar("store", "export", store, "--format", "csv").out
@@ -229,3 +202,21 @@ def test_the_folder_is_synced_after_the_rename(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda file: synced.append((os.fstat(file), store.exists())))
     merge_stores(store, Path(__file__).parents[1] / "released/aa03e93/climb.db")
     assert os.path.samestat(synced[-1][0], tmp_path.stat()) and synced[-1][1]
+
+
+def test_macos_is_asked_to_empty_the_drives_cache(tmp_path, monkeypatch):
+    fcntl, asked = pytest.importorskip("fcntl"), []
+    with monkeypatch.context() as macos:
+        macos.setattr("sys.platform", "darwin")
+        macos.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+        macos.setattr(fcntl, "fcntl", lambda _, what: asked.append(what))
+        write_file(tmp_path / "file", "text")
+    assert asked == [51, 51]
+
+
+def test_a_closed_pipe_on_windows_is_no_error(beggar, monkeypatch):
+    monkeypatch.setattr("beggar.cli._stop_writing", lambda code: code)
+    monkeypatch.setattr("beggar.cli.render.show", failing(OSError(errno.EINVAL, "Invalid")))
+    assert beggar("records", "--players", 52).code == 2
+    monkeypatch.setattr("sys.platform", "win32")
+    assert beggar("records", "--players", 52) == (141, "", "")

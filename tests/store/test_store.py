@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 from beggar import BeggarError, Rules, __version__, search
+from beggar.searching.strategies.genetic import Genetic
 from beggar.store.file import FORMAT, Store
 from tests.released.record import untimed
 from tests.support.clusters import eventually
@@ -154,9 +155,7 @@ def test_an_unusable_file_is_left_as_it_was(beggar, store, spoil, word):
     assert store.read_bytes() == before
 
 
-@pytest.mark.parametrize(
-    "change", ["--seed 2", "--rules kingplayer", "--players 3", "--keep 6", "--by tricks"]
-)
+@pytest.mark.parametrize("change", ["--rules kingplayer", "--players 3", "--keep 6", "--by tricks"])
 def test_another_search_is_refused(beggar, store, change):
     before = store.read_bytes()
     line = QUICK[:2] if "keep" in change else QUICK
@@ -232,7 +231,8 @@ def test_a_missing_folder_is_refused_before_the_work(tmp_path):
         search("longest", store=tmp_path / "nowhere" / "hunt.db")
 
 
-def test_the_first_format_is_read_as_it_is_and_migrated_by_a_save(beggar, tmp_path):
+def test_the_first_format_is_read_as_it_is_and_migrated_by_a_save(beggar, tmp_path, monkeypatch):
+    monkeypatch.setattr(Genetic, "version", 1)  # or a new run would begin beside this one
     path = Path(shutil.copy(FORMAT_1, tmp_path))
     listed = beggar("store", "list", path, "--json").json
     assert listed["games"] == 500
@@ -303,7 +303,7 @@ def test_a_list_fits_a_screen(beggar, tmp_path):
     best = max((result.best for result in results), key=lambda game: game.cards)
     assert len(listed.splitlines()) < 24
     assert re.search(r"10,000 in .*, over 5 runs", listed)
-    assert re.search("Rate .* recent runs? going", listed)
+    assert re.search("Rate .* in the latest run", listed)
     assert re.search(rf"Deal .*\n{best.deal}", listed)
     assert re.search(rf"New best on .*\n\d{{4}}-\d\d-\d\d \d\d:\d\d +{best.cards:,}", listed)
     assert (tmp_path / "all.png").stat().st_size

@@ -75,7 +75,7 @@ def main():
     for rules in (STANDARD, KINGPLAYER):
         launch_sieve(gpu, rules)
     counting = Counting(odds=True)
-    for reduce in (lambda: gpu.tally(counting, 0), lambda: gpu.select("cards", 100, 0, 5, 200)):
+    for reduce in (lambda: gpu.tally(counting, 0), lambda: gpu.select("cards", 100, 5, 200)):
         with suppress(RuntimeError):  # that nothing was counted, since nothing ran
             reduce()
 

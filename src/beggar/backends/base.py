@@ -26,32 +26,22 @@ if TYPE_CHECKING:
 class Selection(NamedTuple):
     """This says which games of a stream a search looks at more closely. Loops always pass."""
 
-    goal: Goal
     by: str
     threshold: int
-    """A finished game passes if it is this long, or better for the goal."""
-    early: int = 0
-    """All games with a lower index than this pass too."""
+    """Finished games that are at least this long count towards their task's overshoot."""
     task_games: int = MAX_GAMES
-    """The games of one call are cut into tasks of this many, each with its own overshoot."""
+    """The games of one call are cut into tasks of this many."""
     to_beat: int = -1
-    """A finished game that is no longer than this may be left out, but for its overshoot."""
+    """A finished game passes if it is longer than this."""
 
-    def _margins(self, lengths: Counts) -> Counts:
-        margins: Counts = self.goal.sort_key(self.threshold - lengths)
-        return margins
-
-    def is_reached_by(self, lengths: Counts) -> Any:
-        return (self._margins(lengths) >= 0) & (lengths != ENDLESS)
-
-    def passes(self, indices: Counts, lengths: Counts) -> Any:
-        return self.is_reached_by(lengths) | (lengths == ENDLESS) | (indices < self.early)
+    def passes(self, lengths: Counts) -> Any:
+        return (lengths > self.to_beat) | (lengths == ENDLESS)
 
     def overshoots(self, places: Counts, lengths: Counts, games: int) -> Counts:
         """Count, for each task in so many games, those that reach the threshold and by how much."""
         overshoots = np.zeros((-(-games // self.task_games), 2), np.int64)
-        reached = self.is_reached_by(lengths)
-        tasks, margins = places[reached] // self.task_games, self._margins(lengths[reached])
+        reached = (lengths >= self.threshold) & (lengths != ENDLESS)
+        tasks, margins = places[reached] // self.task_games, lengths[reached] - self.threshold
         np.add.at(overshoots, tasks, np.column_stack((np.ones_like(margins), margins)))
         return overshoots
 

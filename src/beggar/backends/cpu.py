@@ -8,7 +8,7 @@ from beggar.backends.base import Processor, Selected, Selection
 from beggar.kernels import batch
 from beggar.kernels.arrays import Packed
 from beggar.kernels.dealing.streams import Deals
-from beggar.kernels.outcomes import ENDLESS, Outcomes, lengths_of
+from beggar.kernels.outcomes import Outcomes, lengths_of
 from beggar.kernels.rules import LIMITS
 from beggar.kernels.sieve import cpu as sieve
 from beggar.kernels.sieve.layout import Layout
@@ -36,19 +36,11 @@ class Cpu(Processor):
         return tally
 
     def select(self, deals: Deals, first: int, games: int, selection: Selection) -> Selected:
-        passed, their_lengths = [], []
-        for start, outcomes in _chunks(deals, first, games):
-            lengths = lengths_of(outcomes, selection.by)
-            where = np.flatnonzero(
-                selection.passes(np.arange(start, start + len(lengths)), lengths)
-            )
-            passed.append(start + where)
-            their_lengths.append(lengths[where])
-        indices, lengths = np.concatenate(passed), np.concatenate(their_lengths)
-        low = (lengths != ENDLESS) & (lengths <= selection.to_beat) & (indices >= selection.early)
-        return Selected(
-            indices[~low], lengths[~low], selection.overshoots(indices - first, lengths, games)
-        )
+        chunks = _chunks(deals, first, games)
+        lengths = np.concatenate([lengths_of(outcomes, selection.by) for _, outcomes in chunks])
+        passed = selection.passes(lengths)
+        overshoots = selection.overshoots(np.arange(games), lengths, games)
+        return Selected(first + np.flatnonzero(passed), lengths[passed], overshoots)
 
     def sift(self, layout: Layout, tasks: Sequence[Sifting]) -> Sequence[Packed]:
         return [sieve.sift(layout, task) for task in tasks]

@@ -59,18 +59,15 @@ class Cuda(Gpu):
 
     def select(self, deals: Deals, first: int, games: int, selection: Selection) -> Selected:
         with _played(deals, first, games) as device:
+            task_games = min(selection.task_games, games)
             overshoots, listed = device.select(
-                selection.by,
-                selection.threshold,
-                selection.early - first,
-                min(selection.task_games, games),
-                selection.to_beat,
+                selection.by, selection.threshold, task_games, selection.to_beat
             )
         indices = listed.places + first
         lengths = lengths_of(_settled(deals, indices, listed.results), selection.by)
         late = listed.results == packed.GAVE_UP
         overshoots += selection.overshoots(listed.places[late], lengths[late], games)
-        passed = selection.passes(indices, lengths)
+        passed = selection.passes(lengths)
         return Selected(indices[passed], lengths[passed], overshoots)
 
 

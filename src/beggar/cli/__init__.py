@@ -1,5 +1,6 @@
 """The `beggar` command: parse, call the library, render."""
 
+import errno
 import gc
 import importlib
 import io
@@ -111,6 +112,8 @@ def run(arguments: Sequence[str]) -> int:
     except (_ReaderLeft, BrokenPipeError):
         return _stop_writing(141)
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+            return _stop_writing(141)  # That is how Windows reports a closed pipe.
         return _stop_writing(_fail(f"{error}: check the disk and the file's permissions"))
     return code if isinstance(code, int) else 0
 

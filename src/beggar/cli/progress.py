@@ -20,6 +20,14 @@ def log(text: str) -> None:
         render.note(f"{date} {line}")
 
 
+def announce(text: str) -> None:
+    """Say something that must not be missed, in a log or above a terminal's live view."""
+    if sys.stderr.isatty():
+        print(f"\a\n{text}\n", file=sys.stderr)
+    else:
+        log(text)
+
+
 @contextmanager
 def live_view(text: str) -> Iterator[Callable[[str], None]]:
     """Redraw text in place on a terminal, and otherwise log it at each heartbeat."""

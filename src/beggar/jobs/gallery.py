@@ -26,8 +26,10 @@ from beggar.page.any_game import PAGE, any_game_page
 from beggar.page.gallery import Credited, Gallery, gallery_page, replays_of, row_name
 from beggar.page.index import INDEX, Link, index_page, is_our_index
 from beggar.page.replay import replay_page
+from beggar.searching.strategies import is_built_in
 
 TITLE = "Games of Beggar-My-Neighbour"
+
 log = logging.getLogger(__name__)
 MAX_GAMES = 1000
 """Each has a page of its own, of some 50 kB."""
@@ -176,7 +178,8 @@ def _in_store(path: Path, best: int | None) -> Iterator[Credited]:
 
     held = read_stores(path, most=min(best or MAX_GAMES + 1, MAX_GAMES + 1))
     for run, find in (*held.finds, *held.undecided[:best]):
-        found = Credited(find.game, run.finder, run.quest.command(find.games), run.release)
+        command = run.quest.command(find.games) if is_built_in(run.quest) else None
+        found = Credited(find.game, run.credit(find).finder, command, run.release)
         is_published = (record := _record_of(find.game)) and not record.is_own
         yield (_credited(find.game) if is_published else found)._replace(goal=run.quest.goal)
 

@@ -70,7 +70,7 @@ def simulate(
         seconds: Stop after this long, as in ``30`` or ``"2h"``.
         seed: 0 to 2^53 - 1. Without one, the store's or a fresh one.
         store: A file that keeps the progress, so that the same call resumes.
-        machine, finder: Names for the store to keep with the run. They stay until others are given.
+        machine, finder: Names for the store to put on new finds. They stay until others are given.
         workers: Threads; by default, and at most, one for each core.
         client: A Dask client to use instead of threads.
         backend: ``"cpu"`` or ``"cuda"``.

@@ -206,3 +206,17 @@ def play_rows(rows: Cards, sizes: Counts, rules: KernelRules, outcomes: Outcomes
                 cards, tricks = cards + played, tricks + 1
         outcomes.cards[game], outcomes.tricks[game] = cards, tricks
         outcomes.winner[game] = LOOP if period or undecided else leader + 1
+
+
+@kernel
+def play_to_last_trick(rows: Cards, sizes: Counts, rules: KernelRules) -> None:
+    """Replace each row of cards and of hand sizes by the start of its game's last trick."""
+    rings, seats = new_table(sizes.shape[1], rows.shape[1])
+    rings_2, seats_2 = new_table(sizes.shape[1], rows.shape[1])
+    for game in range(len(rows)):
+        left = lay_out(rows[game], sizes[game], rings, seats)
+        tricks = play_out(rings, seats, left, signed(1), rings_2, seats_2, rules).tricks
+        left, leader = lay_out(rows[game], sizes[game], rings, seats), signed(0)
+        for _ in range(tricks - 1):
+            _, leader, left = play_trick(rings, seats, leader, left, rules)
+        pick_up(rings, seats, leader, rows[game], sizes[game])

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -11,14 +11,12 @@ from beggar.game.backward import identity
 from beggar.game.deal import Deal
 from beggar.game.goals import length_of
 from beggar.quest import Quest
-from beggar.runs import KINDS, Find, Run, improving, undecided_json
+from beggar.runs import KINDS, Find, Run, Stint, improving, undecided_json
 from beggar.searching.result import SearchResult, find_json
 from beggar.store import merging
 
-RECENT = timedelta(hours=1)
-"""A run that was saved this near to the latest save is taken to be going still."""
 _STEADY_SECONDS, _STEADY_SHARE = 60, 1 / 4
-"""A mere trial is no machine at work: a run must last this long, or this share of the longest."""
+"""A mere trial is no machine at work: a stint must last this long, or this share of the longest."""
 
 
 class CombinedRuns:
@@ -39,13 +37,18 @@ class CombinedRuns:
             quest, find = entry[0].quest, entry[1]
             return KINDS.index(find.kind), quest.goal.sort_key(length_of(find.game, quest.by))
 
+        def date(entry: tuple[Run, Find]) -> str:
+            return entry[0].found_at(str(entry[1].game.deal))
+
         best: dict[Deal, tuple[Run, Find]] = {}
         entries = [(run, f) for run in runs for f in (*run.finds, *run.aside, *run.undecided)]
         decided = [(run, find) for run, find in entries if not find.game.is_undecided]
         for run, find in sorted(decided, key=rank):
             # A measurement answers for each of its deals, so none stands in for another.
             same = identity(find.game) if run.quest.is_search else find.game.deal
-            best.setdefault(same, (run, find))
+            first = best.setdefault(same, (run, find))
+            if rank(first) == rank((run, find)) and date((run, find)) < date(first):
+                best[same] = run, find
         kinds = groupby(best.values(), key=lambda entry: entry[1].kind)
         self.finds = [entry for _, of_kind in kinds for entry in islice(of_kind, most)]
         known = {find.game.deal for _, find in decided}
@@ -68,18 +71,21 @@ class CombinedRuns:
         return [run for run in self.runs if not self.repeated(run)]
 
     @property
-    def recent(self) -> list[Run]:
-        """Give the runs whose rates add up, the last saved first. There must be at least one."""
-        runs = sorted(self.counted, key=lambda run: run.saved or "", reverse=True)
-        least = min(_STEADY_SECONDS, _STEADY_SHARE * max(run.seconds for run in runs))
-        latest, *others = (run for run in runs if run.seconds >= least)
-        if not latest.saved:
-            return [latest]
-        since = datetime.fromisoformat(latest.saved) - RECENT
-        return [
-            latest,
-            *(r for r in others if r.saved and datetime.fromisoformat(r.saved) >= since),
-        ]
+    def played_twice(self) -> int:
+        """Count the games that were played again with the same seed, and so added nothing."""
+        played = sum(stint.games for run in self.runs for stint in run.stints)
+        return played - sum(run.games for run in self.counted)
+
+    @property
+    def together(self) -> list[tuple[Run, Stint]]:
+        """Give the latest stint, and those of other seeds that played at the same time."""
+        stints = [(run, stint) for run in self.runs for stint in run.stints if stint.seconds]
+        least = min(_STEADY_SECONDS, _STEADY_SHARE * max((s.seconds for _, s in stints), default=0))
+        chosen: dict[Quest, tuple[Run, Stint]] = {}
+        for run, stint in sorted(stints, key=lambda each: each[1].saved or "", reverse=True):
+            if stint.seconds >= least and all(_overlap(stint, s) for _, s in chosen.values()):
+                chosen.setdefault(_games_of(run.quest), (run, stint))
+        return list(chosen.values())
 
     def total(self) -> SearchResult:
         """Give all the runs as if they were one. There must be at least one."""
@@ -94,8 +100,9 @@ class CombinedRuns:
             finds=tuple(find for _, find in self.finds),
             bests=improving(quest.goal, bests),
             overshoot=(reached, excess),
+            own_bound=max(run.own_bound for run in self.runs),
             undecided=tuple(find for _, find in self.undecided),
-            joint_rate=sum(run.rate for run in self.recent),
+            joint_rate=sum(stint.games / stint.seconds for _, stint in self.together),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -116,6 +123,7 @@ class CombinedRuns:
             "games": total.games if total else 0,
             "seconds": total.seconds if total else 0,
             "rate": total.rate if total else 0,
+            "played_twice": self.played_twice,
             "runs": [
                 {
                     "command": run.command,
@@ -154,6 +162,17 @@ def merge_stores(target: str | os.PathLike[str], *sources: str | os.PathLike[str
     return CombinedRuns(merging.merge(target, sources))
 
 
+def _overlap(one: Stint, other: Stint) -> bool:
+    """Tell whether both were playing at once, by more than the second to which dates are kept."""
+    if not (one.saved and other.saved):
+        return False
+    apart = (
+        datetime.fromisoformat(other.saved) - datetime.fromisoformat(one.saved)
+    ).total_seconds()
+    return min(one.seconds - max(-apart, 0), other.seconds - max(apart, 0)) > 1
+
+
 def _games_of(quest: Quest) -> Quest:
     """Leave out of a quest what changes only how much is kept or made of its games."""
-    return replace(quest, keep=0, version=1, odds=False)
+    version = quest.version if quest.strategy == "sieve" else 1  # Only its versions deal otherwise.
+    return replace(quest, keep=0, version=version, odds=False)

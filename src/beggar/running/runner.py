@@ -25,7 +25,7 @@ from beggar.game.long_games import QUICK_LIMIT
 from beggar.kernels.compiling import playing_clock
 from beggar.quest import Quest
 from beggar.running.threads import POLL, Background, Result, Threads, Workers, get_workers
-from beggar.runs import Find, Run, now
+from beggar.runs import Credit, Find, Run, Stint, now
 from beggar.store.file import Store
 from beggar.store.saving import SAVE_EVERY, Saver
 
@@ -80,20 +80,21 @@ class Runner:
     def is_ending(self) -> bool:
         return self._ending.is_set()
 
-    def resume(self, quest: Quest, any_seed: bool, named: bool = False) -> Run:
-        """Give the store's run for a quest, as yet without its finds, or else a new run."""
-        self._stored = self.store.resume(quest, any_seed, named) if self.store else None
+    def resume(self, quest: Quest, any_seed: bool, named: bool = False) -> None:
+        """Take up the store's run for a quest, as yet without its finds, or else begin one."""
+        names = self._finder, self._machine
+        self._stored = self.store.resume(quest, any_seed, named, names) if self.store else None
         run = Run(quest)
         if self.store and self._stored:
             run = replace(self._stored.run, checkpoint=self.store.checkpoint(self._stored))
-        self.run = replace(
-            run,
-            quest=replace(run.quest, backend=quest.backend),
-            machine=self._machine or run.machine,
-            finder=self._finder or run.finder,
-        )
-        self._started = playing_clock() - run.seconds
-        return self.run
+            # Before format 4, finds that only the checkpoint held were not credited one by one.
+            held = run.crediting(Credit(run.finder, run.machine)).credits
+            run = replace(run, credits={**held, **run.credits})
+        finder, machine = self._finder or run.finder, self._machine or run.machine
+        quest = replace(run.quest, backend=quest.backend)
+        self.run = self._begun = replace(run, quest=quest, finder=finder, machine=machine)
+        self._credits = run.credits
+        self._began, self._started = now("microseconds"), playing_clock() - run.seconds
 
     def carry_out(
         self,
@@ -151,9 +152,11 @@ class Runner:
     def replayed_run(self) -> Run:
         """Give the run to go on with, once the reference engine has replayed its stored finds."""
         run = self.run
+        limit = QUICK_LIMIT if run.quest.is_search else None  # It replays the rest as it goes.
+        if self.store and run.quest.is_search:
+            run = replace(run, rivals=tuple(self.store.bests_apart_from(self._stored, limit)))
         if not (self.store and self._stored):
             return run
-        limit = QUICK_LIMIT if run.quest.is_search else None  # It replays the rest as it goes.
         for find in self.store.replay(self._stored, limit=limit):
             self._replayed.append(find)  # one by one, for a stop to show
         return run.with_finds(self._replayed, self.store.aside(self._stored))
@@ -182,12 +185,24 @@ class Runner:
             self._send()
 
     def _send(self) -> Run:
-        run = replace(self._confirm(), seconds=self.seconds, saved=now(), release=__version__)
+        run = self._signed(self._confirm())
         while not self._room.acquire(timeout=POLL):
             check_abandoned()
         self._handed.put(run)
         self._sent_at = self.seconds
         return run
+
+    def _signed(self, run: Run) -> Run:
+        """Credit a run's new finds, and note the time and what this stint has played."""
+        run = replace(run, seconds=self.seconds, saved=now(), release=__version__)
+        begun, names = self._begun, (run.finder, run.machine)
+        run = replace(run, credits=self._credits).crediting(Credit(*names, now("microseconds")))
+        self._credits = run.credits
+        if run.games == begun.games:
+            return run
+        played = run.games - begun.games, run.seconds - begun.seconds
+        stint = Stint(self._began, begun.games, *played, run.saved, *names)
+        return replace(run, stints=(*begun.stints, stint))
 
 
 @contextmanager

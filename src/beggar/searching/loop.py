@@ -1,5 +1,6 @@
 """The loop of every search, whatever its strategy."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -12,6 +13,8 @@ from beggar.searching.finds import Finds
 from beggar.searching.result import is_proven
 from beggar.searching.strategies.base import Harvest, Strategy, Task
 from beggar.store.packing import comes_back_as_it_is
+
+log = logging.getLogger(__name__)
 
 MAX_HISTORY = 5000
 
@@ -69,7 +72,7 @@ class Search:
         self._place = saved or Checkpoint(strategy.start(run.quest))
         self.finds = Finds(run, self._place, stored=runner.store is not None)
         self.round_is_over = False
-        self._batch_size = 1
+        self._batch_size, self._starts = 1, strategy.starts(run.quest)
 
     def is_proven(self) -> bool:
         own_bound = self._strategy.at_least(self._quest, self._place.state)
@@ -146,6 +149,12 @@ class Search:
                 history=tuple(place.history),
                 overshoot=place.overshoot,
                 own_bound=self._strategy.at_least(self._quest, place.state),
+            )
+        if self._starts and run.games > self._starts[0]:
+            (starts, instead), self._starts = self._starts, None
+            log.warning(
+                f"This run has played more games than the {starts:,} that it can start from, so it "
+                f"now mostly repeats itself: {instead}."
             )
         self._run = replace(run, finished=self.is_over() and not self.finds.has_replays_left)
         return self._run

@@ -17,7 +17,7 @@ from beggar.game.records import Record
 from beggar.game.rules import Rules
 from beggar.game.standing import best_known, published_record
 from beggar.quest import Quest
-from beggar.runs import Find, Kind, Milestone, Run, undecided_json
+from beggar.runs import Find, Kind, Milestone, Run, credit_json, sort_key, undecided_json
 from beggar.searching.outlook import Outlook, outlook_of, seconds_to_pass
 from beggar.searching.strategies import PROVE
 
@@ -56,6 +56,14 @@ class SearchResult(Run):
     @property
     def best(self) -> Game | None:
         return next(iter(self.found), None)
+
+    @property
+    def best_in_store(self) -> Game | None:
+        """Give the best find that its store holds outside this run, if that is better."""
+        finds = [find for find in (*self.finds, *self.aside, *self.rivals) if find.kind == "found"]
+        decided = (find for find in finds if not find.game.is_undecided)
+        best = min(decided, key=lambda find: sort_key(self.quest, find), default=None)
+        return best.game if best and best.game != self.best else None
 
     @property
     def loops(self) -> list[Game]:
@@ -190,4 +198,5 @@ def find_json(run: Run, find: Find) -> dict[str, Any]:
         "release": run.release,
         "strategy": quest.strategy or None,
         "strategy_version": quest.version,
+        **credit_json(run, find),
     }

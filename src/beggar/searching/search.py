@@ -79,7 +79,7 @@ def search(
         named = strategy not in (None, "default")
         if runner.store and not named:
             held = [stored.run.quest for stored in runner.store.held]
-            held = [each for each in held if seed is None or each.seed == quest.seed]
+            held = [each for each in held if seed is not None and each.seed == quest.seed] or held
             chosen = _as_begun(held, quest, chosen, options)
         runner.resume(_with_strategy(quest, chosen), any_seed=seed is None, named=named)
 
@@ -102,7 +102,8 @@ def _with_proof(strategy: Strategy | str | None, prove: object) -> Strategy | st
 def _with_strategy(quest: Quest, strategy: Strategy) -> Quest:
     """Note the strategy, with its options as a store would give them back."""
     options = json.loads(json.dumps(strategy.options, default=_plain))
-    return replace(quest, strategy=strategy.name, version=strategy.version, options=options)
+    version = strategy.version_for(quest)
+    return replace(quest, strategy=strategy.name, version=version, options=options)
 
 
 def _plain(value: Any) -> Any:

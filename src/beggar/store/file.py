@@ -74,8 +74,6 @@ class Store:
                 # The system frees this lock when the process dies, however it dies.
                 stack.enter_context(FileLock(real + LOCK, blocking=False))
                 store = cls(path)
-                # Reading has used up a journal that belongs to this file. Any other would spoil it.
-                Path(f"{real}-journal").unlink(missing_ok=True)
             yield store
 
     def _read(self) -> list[StoredRun]:
@@ -151,14 +149,24 @@ class Store:
             for stored in self.held
         ]
 
-    def resume(self, quest: Quest, any_seed: bool, named: bool = False) -> StoredRun | None:
-        """Find the run to carry on, or None if a new one is to begin.
+    def bests_apart_from(self, own: StoredRun | None, limit: int | None) -> Iterator[Find]:
+        """Give the best finds of every other run."""
+        for stored in self.held:
+            if stored is not own:
+                yield from (*islice(self.replay(stored, 1, limit), 1), *self.aside(stored))
 
-        A strategy that the user has `named`, and that the store lacks, begins beside the others.
+    def resume(
+        self, quest: Quest, any_seed: bool, named: bool, names: tuple[str | None, str | None]
+    ) -> StoredRun | None:
+        """Find the run to carry on, or None if a new one is to begin beside any others.
+
+        Without a seed, a search carries on only a run that has the finder and machine in `names`.
         """
-        of_seed = [each for each in self.held if any_seed or each.run.quest.seed == quest.seed]
-        alike = [each for each in of_seed if each.run.quest.is_like(quest)]
-        matches = [each for each in alike if each.run.quest.version == quest.version]
+        alike = [each for each in self.held if each.run.quest.is_like(quest)]
+        own = alike if any_seed else [each for each in alike if each.run.quest.seed == quest.seed]
+        if any_seed and quest.is_search:
+            own = [each for each in own if _has_names(each.run, *names)]
+        matches = [each for each in own if each.run.quest.version == quest.version]
         if len(matches) > 1:
             seeds = ", ".join(str(stored.run.quest.seed) for stored in matches[:5])
             raise BeggarError(f"the store {self._name} has several seeds: choose --seed ({seeds})")
@@ -167,20 +175,19 @@ class Store:
 
         held = [stored.run.quest for stored in self.held]
         same_strategy = [q for q in held if q.strategy == quest.strategy and not q.is_retired]
-        retired = (each.run.quest for each in of_seed if each.run.quest.is_retired)
-        if alike or any(q.without_strategy().is_like(quest.without_strategy()) for q in retired):
-            log.info(
-                "The strategy of this store's run has changed or gone. That run keeps its finds, "
-                "and the search goes on as a new run of %s beside it.",
-                quest.strategy,
-            )
+        retired = (q.without_strategy() for q in held if q.is_retired)
+        if own or any(q.is_like(quest.without_strategy()) for q in retired):
+            why = "The strategy of this store's run has changed or gone"
+        elif alike:
+            why = f"This store has no run with {'those names' if any_seed else 'that seed'}"
         elif named and not same_strategy and quest.compares_with(held[0]):
-            log.info("A new run of %s begins beside those in the store.", quest.strategy)
+            why = "This store has no run of that strategy"
         else:
             raise BeggarError(
                 f"the store {self._name} belongs to another search: repeat "
                 f"`{(same_strategy or held)[0].resuming_command()}`, or name another file"
             )
+        log.info(f"{why}, so a new run begins beside what it holds, with seed {quest.seed}.")
         return None
 
     def save(self, *runs: Run | StoredRun, wait: float = 0) -> None:
@@ -208,11 +215,18 @@ class Store:
             with replacing(self._path, draft):
                 write_rows(draft, self.held)
                 written = True
+                # SQLite would apply what another program left beside the old file to the new one.
+                for ending in ("journal", "wal", "shm"):
+                    Path(f"{self._path}-{ending}").unlink(missing_ok=True)
         except PermissionError:
             if not written:
                 raise
             return False
         return True
+
+
+def _has_names(run: Run, finder: str | None, machine: str | None) -> bool:
+    return finder in (None, run.finder) and machine in (None, run.machine)
 
 
 def _check_start(path: Path, name: str) -> None:

@@ -1,8 +1,8 @@
 """What is in a store's file. Every key is spelled out here, so names elsewhere are free to change.
 
 Each run is one row: JSON that a person can read, the packed checkpoint, and a checksum of both.
-Format 3 is written. A row of format 2 is a row of format 3 without the keys that are read with a
-default, and format 1 is converted as it is read.
+Format 4 is written. A row of format 2 or 3 lacks the keys that are read with a default, and format
+1 is converted as it is read.
 """
 
 from __future__ import annotations
@@ -24,13 +24,25 @@ from beggar.game.engine import Game, Length
 from beggar.game.goals import GOALS, Goal
 from beggar.game.rules import JOKER, ORDINARY, Deck, Rules
 from beggar.quest import Quest, flag_name, option_name
-from beggar.runs import KINDS, Best, Candidate, Checkpoint, Find, Kind, Milestone, Run, is_long
+from beggar.runs import (
+    KINDS,
+    Best,
+    Candidate,
+    Checkpoint,
+    Credit,
+    Find,
+    Kind,
+    Milestone,
+    Run,
+    Stint,
+    is_long,
+)
 from beggar.store.packing import pack, unpack
 
 if TYPE_CHECKING:
     from beggar.kernels.tally import Tally
 
-FORMAT = 3
+FORMAT = 4
 APPLICATION_ID = int.from_bytes(b"BEGG")
 
 _BEFORE_FORMAT_3 = "0.1.0"
@@ -122,7 +134,7 @@ def read_rows(database: sqlite3.Connection, version: int) -> list[StoredRun]:
         except (zlib.error, AttributeError, LookupError, TypeError, ValueError) as error:
             # With no checksum, a value that cannot be read is the only sign of damage.
             raise DamageError(error) from None
-    if version not in (2, 3):
+    if version not in (2, 3, 4):
         raise DamageError(f"there is no format {version}")
     rows = database.execute("SELECT run, checkpoint, checksum FROM runs ORDER BY rowid").fetchall()
     if not rows or not all(_is_whole(*row) for row in rows):
@@ -261,6 +273,11 @@ def _run_json(run: Run) -> dict[str, Any]:
         "finished": run.finished,
         "machine": run.machine,
         "finder": run.finder,
+        "credits": {deal: [c.finder, c.machine, c.date] for deal, c in run.credits.items()},
+        "stints": [
+            [s.began, s.first_game, s.games, s.seconds, s.saved, s.finder, s.machine]
+            for s in run.stints
+        ],
         "tail": run.overshoot,
         "at_least": run.own_bound,
         "bests": [[best.length, best.games, best.seconds, best.date] for best in run.bests],
@@ -279,6 +296,8 @@ def _read_run(saved: dict[str, Any]) -> Run:
         finished=saved.get("finished", False),
         machine=saved.get("machine"),
         finder=saved.get("finder"),
+        credits={deal: Credit(*credit) for deal, credit in _credits(saved).items()},
+        stints=tuple(Stint(*stint) for stint in _stints(saved)),
         overshoot=tuple(saved["tail"]),
         own_bound=saved.get("at_least", 0),
         bests=tuple(
@@ -287,6 +306,25 @@ def _read_run(saved: dict[str, Any]) -> Run:
         ),
         history=tuple(_read_history(saved["history"])),
     )
+
+
+def _credits(saved: dict[str, Any]) -> dict[str, list[Any]]:
+    """Before format 4, every find had the run's names, and only a best had a date."""
+    if "credits" in saved:
+        return dict(saved["credits"])
+    names, dates = (saved.get("finder"), saved.get("machine")), {b[1]: b[3] for b in saved["bests"]}
+    finds = (*saved["finds"], *saved.get("aside", ()))
+    return {deal: [*names, dates.get(games)] for _, deal, _, _, games, *_ in finds}
+
+
+def _stints(saved: dict[str, Any]) -> list[list[Any]]:
+    """Before format 4, a run was known only as a whole."""
+    whole = [
+        saved["started"],
+        0,
+        *map(saved.get, ("games", "seconds", "saved", "finder", "machine")),
+    ]
+    return list(saved.get("stints", [whole]))
 
 
 def _checkpoint_json(checkpoint: Checkpoint | Tally | None) -> dict[str, Any]:

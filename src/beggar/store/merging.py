@@ -46,22 +46,30 @@ def merge(
 
 
 def _furthest(stores: list[Store], most: int | None = None) -> list[_Copy]:
-    """Of two copies of a run the further one stays, with the other's best and names if need be."""
+    """Of two copies of a run the further one stays, with what only the other knows."""
     furthest: dict[Quest, _Copy] = {}
     for store in stores:
         for stored, run in zip(store.held, store.runs(most), strict=True):
             copy = _Copy(run, stored, store.file)
             if other := furthest.get(run.quest):
                 copy, other = sorted((other, copy), key=_progress, reverse=True)
-                ahead, behind = copy.run, other.run
-                ahead = replace(
-                    keeping_bests(ahead, behind) if run.quest.is_search else ahead,
-                    machine=ahead.machine or behind.machine,
-                    finder=ahead.finder or behind.finder,
-                )
-                copy = copy._replace(run=ahead)
+                copy = copy._replace(run=_joined(copy.run, other.run))
             furthest[run.quest] = copy
     return list(furthest.values())
+
+
+def _joined(ahead: Run, behind: Run) -> Run:
+    """Keep the other copy's best, credit each deal to whoever had it first, and note all stints."""
+    credits = dict(ahead.credits)
+    for deal, credit in behind.credits.items():
+        if deal not in credits or behind.found_at(deal) < ahead.found_at(deal):
+            credits[deal] = credit
+    stints = sorted((*behind.stints, *ahead.stints), key=lambda s: (s.began or "", s.games))
+    return replace(
+        keeping_bests(ahead, behind) if ahead.quest.is_search else ahead,
+        credits=credits,
+        stints=tuple({(stint.began, stint.first_game): stint for stint in stints}.values()),
+    )
 
 
 def _progress(copy: _Copy) -> tuple[int, int]:

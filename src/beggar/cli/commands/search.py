@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -115,16 +116,19 @@ def record(result: SearchResult) -> str:
     return _amount(result, result.record) if result.record else "none published for these settings"
 
 
+def best_known(result: SearchResult) -> str | None:
+    known = result.best_known
+    return f"{_amount(result, known)}, by beggar" if known and known != result.record else None
+
+
 def aims(result: SearchResult) -> dict[str, str | None]:
     """Give what there is to beat, and whether or when the search beats it."""
-    known, outlook = result.best_known, result.outlook
+    outlook = result.outlook
     wait = outlook and outlook.seconds_to_best_known
     standing = result.best and standing_of(result.best, result.quest.by)
     return {
         "Record": record(result),
-        "Best known": f"{_amount(result, known)}, by beggar"
-        if known and known != result.record
-        else None,
+        "Best known": best_known(result),
         "To pass it": f"about {render.rough_duration(wait)}" if wait else None,
         "Likely best": _likely(result, outlook) if outlook else None,
         "Standing": standing.place if standing and standing.beats else None,
@@ -156,6 +160,8 @@ def _status(result: SearchResult) -> dict[str, str | None]:
     if best:
         proof = ", the proven minimum" if result.proven else ""
         facts["Best"] = _amount(result, length_of(best, quest.by)) + proof
+    if better := result.best_in_store:
+        facts["In the store"] = f"{_amount(result, length_of(better, quest.by))}, which is better"
     if result.at_least and not result.proven:
         facts["At least"] = f"{_amount(result, result.at_least)}: no game is shorter"
     bare = sum(find.kind == "cycle" for find in result.finds)
@@ -190,8 +196,17 @@ def _watcher(show: Callable[[str], None], asked: dict[str, Any]) -> Callable[[Se
                 logged.add(find.game)
                 again = so_far.quest.command(find.games)
                 progress.log(f"{title}: {_find_line(find.game)}\nto find it again: {again}")
+                if kind == "found" and (standing := standing_of(find.game, so_far.quest.by)).beats:
+                    progress.announce(_new_record(standing.place, find.game, again, asked["store"]))
 
     return watch
+
+
+def _new_record(place: str, game: Game, command: str, store: Path | None) -> str:
+    file = shlex.quote(str(store or "record.db"))
+    letter = f"beggar store export {file} --format letter"
+    how = letter if store else f"{command} --store {file}; {letter}"
+    return f"*** NEW RECORD: {game.deal} {place} ***\nTo write its letter: {how}"
 
 
 def _listing(title: str, games: Sequence[Game], most: int = _SHOWN) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from glob import glob
@@ -21,6 +22,7 @@ from beggar.formats.table import csv_text
 from beggar.formats.wording import counted, with_release
 from beggar.game.engine import Game
 from beggar.game.standing import standing_of
+from beggar.searching.strategies import is_built_in
 
 if TYPE_CHECKING:
     from beggar.results.combined import CombinedRuns
@@ -118,7 +120,7 @@ def export(
     if as_json:
         render.print_json(held.to_json())
     elif not output:
-        click.echo(text, nl=False)
+        click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)  # UTF-8, as a file is
 
 
 @command.command()
@@ -186,28 +188,40 @@ def _summary(held: CombinedRuns, whole: bool = False) -> str:
 
 
 def _totals(held: CombinedRuns, total: SearchResult) -> dict[str, str | None]:
-    quest, recent = total.quest, held.recent
+    quest, together = total.quest, [run for run, _ in held.together]
+    facts: dict[str, str | None] = {
+        "Rules": f"{quest.rules}, {quest.players} players, deck {quest.rules.deck}",
+        "Games": f"{total.games:,} in {render.duration(total.seconds)}, "
+        f"over {counted(len(held.runs), 'run')} of {quest.title}",
+        "Played twice": _played_twice(held),
+    }
+    if len(together) > 1:
+        facts["Rate"] = f"{render.rate(total.rate, 1)}, from {len(together)} runs at the same time"
+    elif len(held.runs) > 1:
+        facts["Rate"] = f"{render.rate(total.rate, 1)}, in the latest run"
+    if quest.is_search:
+        facts |= {"Proven": _proven(total)} | search.aims(total)
+    # Offer a machine at work before a trial, or one that stopped long ago.
+    if run := next(filter(_can_go_on, (*together, *held.counted)), None):
+        file = shlex.quote(str(held.files[run.quest]))
+        facts["Resume"] = f"{run.quest.resuming_command()} --store {file}"
+    return facts
+
+
+def _played_twice(held: CombinedRuns) -> str | None:
+    if not held.played_twice:
+        return None
     repeats = [
         f"run {held.number(run)} repeats games of run {held.number(other)}"
         for run in held.runs
         if (other := held.repeated(run))
     ]
-    facts: dict[str, str | None] = {
-        "Rules": f"{quest.rules}, {quest.players} players, deck {quest.rules.deck}",
-        "Games": f"{total.games:,} in {render.duration(total.seconds)}, "
-        f"over {counted(len(held.runs), 'run')} of {quest.title}",
-        "Rate": f"{render.rate(total.rate, 1)}, with {counted(len(recent), 'recent run')} going"
-        if len(held.runs) > 1
-        else None,
-        "Counted once": "; ".join(repeats) or None,
-    }
-    if quest.is_search:
-        facts |= search.aims(total)
-    # Offer a machine at work before a trial, or one that stopped long ago.
-    if run := next(filter(_can_go_on, (*recent, *held.counted)), None):
-        file = shlex.quote(str(held.files[run.quest]))
-        facts["Resume"] = f"{run.quest.resuming_command()} --store {file}"
-    return facts
+    why = "; ".join(repeats) or "copies of a run played the same seed"
+    return f"{held.played_twice:,}, which count once ({why}): leave --seed out"
+
+
+def _proven(result: SearchResult) -> str | None:
+    return "no game is shorter" if result.proven else None
 
 
 def _can_go_on(run: Run) -> bool:
@@ -216,7 +230,7 @@ def _can_go_on(run: Run) -> bool:
 
     if run.quest.job == "enumerate":
         return run.games < run.quest.rules.deck.deals
-    return not (run.finished or SearchResult.of(run).proven)
+    return is_built_in(run.quest) and not (run.finished or SearchResult.of(run).proven)
 
 
 def _find_row(game: Game, run: int) -> tuple[object, ...]:
@@ -226,7 +240,13 @@ def _find_row(game: Game, run: int) -> tuple[object, ...]:
 
 def _how(run: Run) -> str:
     seed = "" if run.quest.seed_used is None else f"seed {run.quest.seed}"
-    names = run.finder and f"by {run.finder}", run.machine and f"on {run.machine}"
+    finders, machines = (
+        " and ".join(
+            filter(None, dict.fromkeys(getattr(each, name) for each in (*run.stints, run)))
+        )
+        for name in ("finder", "machine")
+    )
+    names = finders and f"by {finders}", machines and f"on {machines}"
     return ", ".join(filter(None, (run.quest.strategy, seed, *names)))
 
 
@@ -241,8 +261,8 @@ def _exported(held: CombinedRuns, form: str | None) -> str:
     from beggar.searching.result import find_json
 
     if form == "csv":
-        rows = [_csv_row(run, find_json(run, find)) for run, find in held.finds]
-        rows += [_csv_row(run, undecided_json(run, find)) for run, find in held.undecided]
+        rows = [_csv_row(find_json(run, find)) for run, find in held.finds]
+        rows += [_csv_row(undecided_json(run, find)) for run, find in held.undecided]
         return csv_text(list(rows[0]) if rows else ["deal"], [list(row.values()) for row in rows])
     if form == "json":
         return json.dumps(held.to_json()) + "\n"
@@ -257,13 +277,13 @@ def _exported(held: CombinedRuns, form: str | None) -> str:
     return "".join(lines)
 
 
-def _csv_row(run: Run, find: dict[str, Any]) -> dict[str, object]:
+def _csv_row(find: dict[str, Any]) -> dict[str, object]:
     period = find.get("period") or {}
     return (
         {name: find.get(name) for name in ("deal", "status", "cards", "tricks", "winner")}
         | {"period_cards": period.get("cards"), "period_tricks": period.get("tricks")}
         | {name: find.get(name) for name in ("rules", "published", "command", "release")}
-        | {"finder": run.finder, "machine": run.machine}
+        | {name: find[name] for name in ("finder", "machine")}
     )
 
 
@@ -272,7 +292,9 @@ def _letter(run: Run, find: Find) -> str:
     from beggar.searching.result import SearchResult
 
     game, quest, result = find.game, run.quest, SearchResult.of(run)
-    date = next((best.date for best in run.bests if best.games == find.games), None)
+    finder, machine, date = run.credit(find)
+    ranked = quest.is_search and find.kind != "loop"
+    is_best = ranked and game == result.best
     when = f"on {_date(date)}" if date else f"by {_date(run.saved)}" if run.saved else ""
     hands = {f"Player {seat}": hand for seat, hand in enumerate(game.deal.hands, 1)}
     searched = quest.is_search
@@ -280,12 +302,16 @@ def _letter(run: Run, find: Find) -> str:
         "Rules": f"{quest.rules}, deck {quest.rules.deck}; top card first, player 1 leads",
         "Result": render.outcome(game),
         "Known": standing_of(game).known_as or "merges with no game in the register",
-        "Record": search.record(result) if searched and find.kind != "loop" else None,
+        "Proven": _proven(result) if is_best else None,
+        "Record": search.record(result) if ranked else None,
+        "Best known": search.best_known(result) if ranked else None,
         "Found": " ".join(filter(None, (when, f"after {counted(find.games, 'game')}"))),
-        "Finder": run.finder,
-        "Machine": run.machine,
+        "Finder": finder,
+        "Machine": machine,
         "Started from": search.origin(result) if searched else None,
-        "Repeat": with_release(quest.command(find.games), run.release),
+        "Repeat": with_release(quest.command(find.games), run.release)
+        if is_built_in(quest)
+        else f"from Python, with the strategy {quest.strategy} and seed {quest.seed}",
         "Check": f"beggar play {game.deal} --rules {shlex.quote(str(quest.rules))} "
         f"--deck {quest.rules.deck}",
     }

@@ -172,10 +172,10 @@ class Device:
         return holdings
 
     def select(
-        self, by: str, threshold: int, early: int, task_games: int, to_beat: int
+        self, by: str, threshold: int, task_games: int, to_beat: int
     ) -> tuple[Counts, Listed]:
         """Give each task's overshoot of finished games, and the games for the CPU to look at."""
-        selection = DeviceSelection(by == "tricks", threshold, early, task_games, to_beat)
+        selection = DeviceSelection(by == "tricks", threshold, task_games, to_beat)
         overshoots = self._upload(
             "overshoots", np.zeros((-(-self._games // task_games), 2), np.int64)
         )

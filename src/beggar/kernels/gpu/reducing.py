@@ -26,11 +26,10 @@ _TABLE = (_KINDS, _LARGEST_HAND + 1, 2)
 
 
 class DeviceSelection(NamedTuple):
-    """This is `backends.base.Selection` in plain numbers. Places count from the launch's start."""
+    """This is `backends.base.Selection` in plain numbers."""
 
     by_tricks: bool
     threshold: int
-    early: int
     task_games: int
     to_beat: int
 
@@ -109,12 +108,11 @@ def shortlist(
         result, seen = signed(results[game]), seen + 1
         cards, tricks, _ = result_fields(result)
         length = tricks if selection.by_tricks else cards
-        reached = result != GAVE_UP and length >= selection.threshold
-        if reached:
+        if result != GAVE_UP and length >= selection.threshold:
             task = game // selection.task_games
             cuda.atomic.add(overshoots, (task, 0), 1)
             cuda.atomic.add(overshoots, (task, 1), length - selection.threshold)
-        if result == GAVE_UP or game < selection.early or (reached and length > selection.to_beat):
+        if result == GAVE_UP or length > selection.to_beat:
             _list(listed, counters, game, result)
     cuda.atomic.add(counters, PASSED, seen)
 

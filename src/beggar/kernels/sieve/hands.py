@@ -7,6 +7,8 @@ and any rank may end a hand, which gives a standard deck about 1e18 starts.
 """
 
 from functools import lru_cache
+from itertools import product
+from math import comb, factorial, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +29,7 @@ LEADER_WORDS = 2 * WORDS - SHIFT
 """The leaders' words are repeated to this length, so that a shift never has to wrap round."""
 _LEADER_POOLS, _OTHER_POOLS = 32, 1024
 """In a series of tasks, each of so many pools for the leader meets each of those for the other."""
+LONGEST_SERIES = _LEADER_POOLS * _OTHER_POOLS
 _FIRST_STREAM = 2**33
 """The pools' streams start here, clear of those of the dice."""
 _DRAWN = 2**24 - 1
@@ -44,9 +47,47 @@ class Pool(NamedTuple):
     cards on top, with one more to pay the jack that starts a game, and then the cards."""
 
 
+def games_in_task(rules: Rules) -> int:
+    """Take as many as a pair of pools can deal. Games lengthen as the penalty cards squared."""
+    in_word = min(2**23 // len(rules.deck.penalty_cards) ** 2, 2**15)
+    return WORDS << in_word.bit_length() - 1
+
+
+@lru_cache(maxsize=8)
+def starts_by_split(rules: Rules) -> list[int]:
+    """Count the different deals that the sieve can start from, for each way to share the ranks."""
+    _, jacks, *others = rules.deck.counts
+    held, sizes = (len(rules.deck.penalty_cards) + 1) // 2, rules.deck.hand_sizes(2)
+    starts = []
+    for taken in product(*(range(count + 1) for count in others)):
+        if sum(leaders := [(jacks + 1) // 2, *taken]) == held:
+            rest = [count - mine for count, mine in zip([jacks, *others], leaders, strict=True)]
+            starts.append(_hands(rules, leaders, sizes[0]) * _hands(rules, rest, sizes[1]))
+    return starts
+
+
+def _hands(rules: Rules, share: list[int], size: int) -> int:
+    """Count the hands that `_shuffle` can make of so many penalty cards of each rank."""
+    held = sum(share)
+    orders = factorial(held) // prod(map(factorial, share))
+    if rules.last_card_first:
+        return orders * comb(size, held)
+    ends = enumerate(share, 1)
+    return sum(orders * n // held * comb(size - 1 - demand, held - 1) for demand, n in ends)
+
+
+@lru_cache(maxsize=8)
+def tasks_in_series(rules: Rules) -> int:
+    """Say how many tasks keep one split of the ranks: too few to use up a quarter of its starts."""
+    starts = starts_by_split(rules)
+    tasks = sum(starts) // len(starts) // (4 * games_in_task(rules))
+    return min(1 << max(tasks.bit_length() - 1, 0), LONGEST_SERIES)
+
+
 def pools_of(rules: Rules, seed: int, task: int) -> tuple[Pool, Pool]:
-    series, place = divmod(task, _LEADER_POOLS * _OTHER_POOLS)
-    other, leader = divmod(place, _LEADER_POOLS)
+    tasks = tasks_in_series(rules)
+    series, place = divmod(task, tasks)
+    other, leader = divmod(place, min(1 << tasks.bit_length() // 2, _LEADER_POOLS))
     return _pool(rules, seed, series, 0, leader), _pool(rules, seed, series, 1, other)
 
 

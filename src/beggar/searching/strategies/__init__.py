@@ -47,7 +47,7 @@ OPTIONS = {
 }
 """Each field of a strategy is a flag of `beggar search`. This gives its value's name and help."""
 
-_MOST_DEALS_OF_SMALL_DECK = 10**10
+_MOST_DEALS_OF_SMALL_DECK = 10**12
 _MOST_CARDS_SEATED = 64
 """With a far larger deck the way back to a deal is so long that a beam loses it."""
 
@@ -55,6 +55,11 @@ _MOST_CARDS_SEATED = 64
 def load(name: str) -> type[Strategy]:
     kind: type[Strategy] = resolve_name(f"{__package__}.{STRATEGIES[name]}")
     return kind
+
+
+def is_built_in(quest: Quest) -> bool:
+    """Tell whether the quest's command runs in some release. A user's own strategy has none."""
+    return not quest.is_search or quest.is_retired or quest.strategy in STRATEGIES
 
 
 def _preferred(quest: Quest, options: Mapping[str, Any]) -> Iterator[str]:
@@ -67,9 +72,11 @@ def _preferred(quest: Quest, options: Mapping[str, Any]) -> Iterator[str]:
     elif "around" in options:
         yield "merge"
     else:
+        # Where the pile is turned over, a beam seldom reaches a deal for a large table.
+        most_seated = 5 if quest.rules.last_card_first else players
         # These start only from even splits, so they could miss the best game of a small deck.
         if deck.deals > _MOST_DEALS_OF_SMALL_DECK:
-            if players > 2 and deck.size <= _MOST_CARDS_SEATED:
+            if 2 < players <= most_seated and deck.size <= _MOST_CARDS_SEATED:
                 yield "seat"
             yield "sieve"
         yield from ["backward", "random"] if players < 4 else ["random"]

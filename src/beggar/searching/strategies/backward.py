@@ -14,6 +14,7 @@ from beggar.runs import Candidate
 from beggar.searching.strategies.picking import best_first, pick, shuffled_deals
 from beggar.searching.strategies.random import Random
 
+_MOST_TREES = 512
 _AHEAD = 150
 """This many cards are played before turning back. Most deals have no predecessor, but they soon
 join a line."""
@@ -26,7 +27,7 @@ def lengthen_best(
     # As many trees as take about a fifth of a task's time. More players make them far larger.
     trees, room = {2: (32, 20_000), 3: (2, 20_000)}.get(quest.players, (1, 60_000))
     if quest.rules.last_card_first and quest.players < 4:
-        trees *= 16
+        trees *= _MOST_TREES // 32
     best = best_first(quest, lengths)[:trees]
     best = best[lengths[best] != ENDLESS]
     rows = rows[best]
@@ -48,12 +49,24 @@ class Backward(Random):
     goals = ("longest",)
     limits = backward.LIMITS
 
-    def games_must_beat(self, to_beat: int) -> int:
-        """Leave none out, since a short game may merge with a far longer one."""
-        return -1
+    def games_must_beat(self, threshold: int, to_beat: int) -> int:
+        """A game that is too short to keep may merge with a far longer one."""
+        return min(to_beat, threshold - 1)
 
-    def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
-        rows = shuffled_deals(quest).rows(games)
-        more_rows, more_lengths = lengthen_best(quest, rows, lengths, quest.hand_sizes)
-        rows, lengths = np.concatenate((rows, more_rows)), np.concatenate((lengths, more_lengths))
-        return pick(quest, lengths, rows.__getitem__)
+    def follow_up(
+        self, quest: Quest, games: Counts, lengths: Counts, threshold: int, to_beat: int
+    ) -> list[Candidate]:
+        deals = shuffled_deals(quest)
+        # Which other games come depends on `to_beat`, but the first task always gets them all.
+        tried = (lengths >= threshold) | (games < self.task_games(quest, 0))
+        best = np.flatnonzero(tried)[best_first(quest, lengths[tried])[:_MOST_TREES]]
+        sizes = quest.hand_sizes
+        found, longer = lengthen_best(quest, deals.rows(games[best]), lengths[best], sizes)
+
+        def rows_of(nths: Counts) -> Cards:
+            """The deals found backwards follow the games, which are dealt only as needed."""
+            rows = deals.rows(games.take(nths, mode="clip"))
+            rows[nths >= len(games)] = found[nths[nths >= len(games)] - len(games)]
+            return rows
+
+        return pick(quest, np.append(lengths, longer), rows_of, to_beat)

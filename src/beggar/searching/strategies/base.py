@@ -62,6 +62,14 @@ class Strategy(ABC):
     def options(self) -> dict[str, Any]:
         return {option.name: getattr(self, option.name) for option in fields(self)}
 
+    def version_for(self, quest: Quest) -> int:
+        """Give the `version`, which may have been raised for only some decks."""
+        return self.version
+
+    def starts(self, quest: Quest) -> tuple[int, str] | None:
+        """Say how many different games it can start from, and what to use once those are played."""
+        return None
+
     def start(self, quest: Quest) -> State:
         """Give the state before the first task. Raise `BeggarError` if the quest does not suit."""
         return {}

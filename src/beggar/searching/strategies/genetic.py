@@ -13,7 +13,7 @@ from beggar.kernels.outcomes import ENDLESS
 from beggar.kernels.rules import LIMITS
 from beggar.quest import Quest
 from beggar.runs import State
-from beggar.searching.strategies.base import Harvest, Strategy
+from beggar.searching.strategies.base import Harvest, Strategy, Task
 from beggar.searching.strategies.picking import best_first, pick, play_for_lengths, shuffled_deals
 
 MAX_POPULATION = 100_000
@@ -23,6 +23,7 @@ KINGPLAYER_SETTINGS = {"shortest": (500, 5, 50, 2.0), "longest": (2500, 100, 100
 @dataclass(frozen=True)
 class Genetic(Strategy):
     name = "genetic"
+    version = 2
     limits = LIMITS
     round_tasks = 1
 
@@ -65,6 +66,16 @@ class Genetic(Strategy):
         return self.population - self.elite if task else self.population
 
     def work(self, quest: Quest, state: State, task: int, games: int) -> Harvest:
+        return self._generation(quest, state, task, games, to_beat=-1)
+
+    def work_through(
+        self, quest: Quest, state: State, tasks: Sequence[Task], to_beat: int = -1
+    ) -> list[Harvest]:
+        return [self._generation(quest, state, task, games, to_beat) for task, games in tasks]
+
+    def _generation(
+        self, quest: Quest, state: State, task: int, games: int, to_beat: int
+    ) -> Harvest:
         if not task:
             rows = shuffled_deals(quest).rows(np.arange(games))
             lengths = play_for_lengths(quest, rows)
@@ -78,9 +89,11 @@ class Genetic(Strategy):
             lengths = np.concatenate(
                 (state["lengths"][: self.elite], play_for_lengths(quest, children))
             )
-            # A length that the population already has is nearly always the same game again.
-            new = np.flatnonzero(~np.isin(lengths, state["lengths"]) | (lengths == ENDLESS))
-            candidates = pick(quest, lengths[new], lambda games: rows[new[games]], most=3)
+            # Many children are copies of their parents, which have been offered already.
+            known = set(map(np.ndarray.tobytes, parents))
+            worthy = np.flatnonzero((lengths > to_beat) | (lengths == ENDLESS))
+            new = np.array([nth for nth in worthy if rows[nth].tobytes() not in known], np.int64)
+            candidates = pick(quest, lengths[new], lambda games: rows[new[games]])
         order = best_first(quest, lengths)
         finished = lengths[lengths != ENDLESS]
         mean = float(finished.mean()) if len(finished) else None

@@ -1,4 +1,4 @@
-"""Brute force: play the deals that `simulate` does, and keep the few that reach a threshold."""
+"""Brute force: play the deals that `simulate` does, and keep the best."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,10 +19,8 @@ from beggar.searching.strategies.picking import pick, shuffled_deals, sort_keys,
 THRESHOLD = "bar"
 """Stored states keep the sort key of the threshold under this name."""
 _RARITY = 1024
-"""About one game in this many reaches the threshold."""
+"""About one game in this many reaches the threshold. Those show how fast long games get rarer."""
 _UNITS_IN_TASK = 16
-_EARLY_GAMES = 1024
-"""The first games of a search all pass, so that even the smallest budget finds something."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +28,22 @@ class Random(Strategy):
     """A subclass may make more of the games that pass, in `follow_up` and `games_must_beat`."""
 
     name = "random"
+    version = 2
     limits = LIMITS
     backends = ("cpu", "cuda")
 
-    def follow_up(self, quest: Quest, games: Counts, lengths: Counts) -> list[Candidate]:
+    def follow_up(
+        self, quest: Quest, games: Counts, lengths: Counts, threshold: int, to_beat: int
+    ) -> list[Candidate]:
         """Give the candidates that come of a task's selected games, known by their indices."""
-        return pick(quest, lengths, lambda best: shuffled_deals(quest).rows(games[best]))
+        return pick(quest, lengths, lambda best: shuffled_deals(quest).rows(games[best]), to_beat)
 
-    def games_must_beat(self, to_beat: int) -> int:
+    def games_must_beat(self, threshold: int, to_beat: int) -> int:
         """Give a `Selection.to_beat` that changes no candidate longer than `to_beat`."""
         return to_beat
+
+    def starts(self, quest: Quest) -> tuple[int, str]:
+        return quest.rules.deck.deals, "beggar enumerate plays each once"
 
     def unit(self, quest: Quest) -> int:
         return unit_of_games(quest.rules.deck, quest.players)
@@ -49,7 +53,8 @@ class Random(Strategy):
 
     def start(self, quest: Quest) -> State:
         """Set the threshold from a trial run, since lengths vary so much from deck to deck."""
-        trial = np.sort(sort_keys(quest, _first_lengths(quest, self.unit(quest))))
+        lengths = lengths_of(shuffled_deals(quest).play(0, self.unit(quest)), quest.by)
+        trial = np.sort(sort_keys(quest, lengths))
         # A sample cannot show its far tail, which goes on as the part before it.
         known = min(_RARITY, max(len(trial) // 64, 1))
         key, before = (int(trial[min(len(trial) * n // known, len(trial) - 1)]) for n in (1, 8))
@@ -69,29 +74,17 @@ class Random(Strategy):
         self, quest: Quest, state: State, tasks: Sequence[Task], to_beat: int = -1
     ) -> list[Harvest]:
         size, threshold = self.task_games(quest, 0), quest.goal.sort_key(state[THRESHOLD])
-        to_beat = self.games_must_beat(to_beat)
-        selection = Selection(quest.goal, quest.by, threshold, _EARLY_GAMES, size, to_beat)
+        selection = Selection(quest.by, threshold, size, self.games_must_beat(threshold, to_beat))
         first, games = tasks[0].number * size, sum(task.games for task in tasks)
         selected = processor_for(quest).select(shuffled_deals(quest), first, games, selection)
         passed, lengths, overshoots = selected
         cuts = np.searchsorted(passed, first + size * np.arange(len(tasks) + 1)).tolist()
         return [
-            self._harvest(quest, task, passed[start:end], lengths[start:end], *overshoot)
-            for task, (start, end), overshoot in zip(
-                tasks, pairwise(cuts), overshoots.tolist(), strict=True
+            Harvest(
+                self.follow_up(quest, passed[start:end], lengths[start:end], threshold, to_beat),
+                overshoot=(reached, excess) if quest.goal.hunts_the_tail else (0, 0),
+            )
+            for (start, end), (reached, excess) in zip(
+                pairwise(cuts), overshoots.tolist(), strict=True
             )
         ]
-
-    def _harvest(
-        self, quest: Quest, task: Task, passed: Counts, lengths: Counts, reached: int, excess: int
-    ) -> Harvest:
-        if not task.number and not reached:
-            # The search was too short for the threshold, so its best game may be any of them.
-            passed, lengths = np.arange(task.games), _first_lengths(quest, task.games)
-        candidates = self.follow_up(quest, passed, lengths) if len(passed) else []
-        overshoot = (reached, excess) if quest.goal.hunts_the_tail else (0, 0)
-        return Harvest(candidates, overshoot=overshoot)
-
-
-def _first_lengths(quest: Quest, games: int) -> Counts:
-    return lengths_of(shuffled_deals(quest).play(0, games), quest.by)

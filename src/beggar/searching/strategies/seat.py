@@ -43,6 +43,14 @@ class Seat(Strategy):
         two = replace(quest, players=2, keep=_TRIES)
         return Sieve() if Sieve.takes(two) else Backward(), two
 
+    def version_for(self, quest: Quest) -> int:
+        hunter, two = self._between_two(quest)
+        return self.version + hunter.version_for(two) - 1
+
+    def starts(self, quest: Quest) -> tuple[int, str] | None:
+        hunter, two = self._between_two(quest)
+        return hunter.starts(two)
+
     def start(self, quest: Quest) -> State:
         hunter, two = self._between_two(quest)
         return hunter.start(two) | {"rivals": []}

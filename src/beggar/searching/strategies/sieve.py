@@ -31,7 +31,6 @@ _USUAL_RARITY, _GREATEST_RARITY = 11, 16
 _MEASURED_BEYOND = 3
 """The tail is measured from games 2**3 times rarer than a survivor, as none of those is missed."""
 _TRIAL_GAMES = 2**15
-_SEARCHED_FOR_BRANCHES = 128
 
 
 def rarity_after(games: int) -> int:
@@ -54,9 +53,16 @@ class Sieve(Strategy):
     backends = ("cpu", "cuda", "webgpu")
 
     def task_games(self, quest: Quest, task: int) -> int:
-        """Take as many as a pair of pools can deal. Games lengthen as the penalty cards squared."""
-        in_word = min(2**23 // len(quest.rules.deck.penalty_cards) ** 2, 2**15)
-        return hands.WORDS << in_word.bit_length() - 1
+        return hands.games_in_task(quest.rules)
+
+    def version_for(self, quest: Quest) -> int:
+        """A smaller deck now plays other games than it did. Hunts of a full one carry on."""
+        return self.version + (hands.tasks_in_series(quest.rules) < hands.LONGEST_SERIES)
+
+    def starts(self, quest: Quest) -> tuple[int, str]:
+        return sum(
+            hands.starts_by_split(quest.rules)
+        ), "--strategy backward can start from any deal"
 
     def tasks_at_once(self, quest: Quest) -> int:
         return processor_for(quest).siftings_at_once
@@ -122,7 +128,8 @@ def _follow_up(quest: Quest, rows: Cards, lengths: Counts, to_beat: int) -> list
         rows, lengths = rows[lengths == ENDLESS], lengths[lengths == ENDLESS]
     else:  # This search is slower, and may not come back to the deal, so the survivors stay in.
         best, longer = lengthen_best(quest, rows, lengths, quest.hand_sizes)
-    return pick(quest, np.append(longer, lengths), np.concatenate((best, rows)).__getitem__)
+    rows, lengths = np.concatenate((best, rows)), np.append(longer, lengths)
+    return pick(quest, lengths, rows.__getitem__, to_beat)
 
 
 def _rewind_best(
@@ -135,7 +142,7 @@ def _rewind_best(
     deck, rules, by_tricks = quest.rules.deck, kernel_rules(quest.rules), quest.by == "tricks"
     starts, lengths = np.compress(lengths != ENDLESS, starts, axis=1), lengths[lengths != ENDLESS]
     lines = lengths + packed_walk.depths(starts, rules, by_tricks)
-    best = best_first(quest, lines)[:_SEARCHED_FOR_BRANCHES]
+    best = best_first(quest, lines)
     best = best[lines[best] + packed_walk.most_beyond_line(deck, by_tricks) > to_beat]
     starts = starts[:, best].copy()
     lengths = lengths[best] + packed_walk.rewind(starts, rules, by_tricks)
