@@ -71,3 +71,38 @@ def test_no_playing_backwards_where_the_payer_leads():
         list(predecessors("--J-/-K", "lead=payer"))
     with pytest.raises(BeggarError, match="lead=payer"):
         merging_deals(play("--J-/-K", "lead=payer"))
+
+
+@pytest.mark.parametrize(
+    ("spec", "deck"),
+    [
+        ("standard,-=20", "J=4,Q=4,K=4,A=4,-=20"),
+        ("Standard, j=0", "Q=4,K=4,A=4,-=36"),
+        ("camicia", "J=4,Q=4,K=4,-=28"),
+        ("J=0,-=20", "-=20"),
+    ],
+)
+def test_a_deck_may_start_from_a_preset(spec, deck):
+    assert str(get_rules(deck=spec).deck) == deck
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "play",
+        "forecast",
+        "verify -",
+        "simulate",
+        "enumerate",
+        "search longest",
+        "ancestors Casella",
+    ],
+)
+def test_a_deck_of_ordinary_cards_alone_is_refused(beggar, command):
+    assert beggar(*command.split(), "--deck", "-=20").refused("standard,-=20")
+
+
+def test_so_is_a_range_of_them(beggar):
+    assert beggar("simulate", "--deck", "-=20..21").refused("standard,-=20")
+    run = beggar("simulate", "--deck", "standard,-=20..21", "--games", 1, "--json")
+    assert run.json["deck"] == ["J=4,Q=4,K=4,A=4,-=20", "J=4,Q=4,K=4,A=4,-=21"]

@@ -82,3 +82,35 @@ def test_a_table_needs_a_result_and_pandas(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(beggar.BeggarError, match="pip install pandas"):
         beggar.to_pandas(beggar.play("J/-"))
+
+
+def test_tables_of_a_forecast_ancestors_and_a_verification():
+    pytest.importorskip("pandas")
+    chances = beggar.forecast("Mum 30, Ann 22", games=10, seed=1)
+    wins = beggar.to_pandas(chances).set_index("player").wins.to_dict()
+    assert wins == dict(zip(("Mum", "Ann"), chances.wins, strict=True))
+    merging = beggar.ancestors("J--Q/-K-")
+    assert [*beggar.to_pandas(merging).deal] == [str(game.deal) for game in merging.found] != []
+    verified = beggar.to_pandas(beggar.verify([f"{RECORD} {n} cards" for n in (8344, 9)]))
+    assert verified[["line", "cards", "ok"]].values.tolist() == [[1, 8344, True], [2, 8344, False]]
+
+
+def test_play_takes_a_row_of_shuffles():
+    rows = beggar.shuffled_many(seed=1, games=3)
+    assert beggar.play(rows[2]) == beggar.play(beggar.shuffled(1, 2))
+    for wrong in (rows, [0, 1, 6], [0, 1, -1], np.array(3)):
+        with pytest.raises(beggar.BeggarError, match="one row"):
+            beggar.play(wrong)
+
+
+@pytest.mark.parametrize("rules", ["standard", "kingplayer,lead=payer"])
+def test_a_game_gives_its_tricks_and_positions(rules):
+    game = beggar.play(beggar.shuffled(3, players=3), rules, leader=2)
+    tricks = list(game.trace())
+    last = tricks[-1]
+    assert (last["trick"], last["cards"], last["hands"]) == (game.tricks, game.cards, [*game.hands])
+    hands = game.deal.hands
+    for trick in tricks:
+        alone = next(beggar.play(beggar.Deal(hands), rules, leader=trick["leader"]).trace())
+        assert (alone["pile"], alone["hands"]) == (trick["pile"], trick["hands"])
+        hands = trick["hands"]

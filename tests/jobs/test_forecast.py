@@ -230,3 +230,17 @@ def test_so_has_a_time():
 def test_the_library_refuses(wrong):
     with pytest.raises(beggar.BeggarError):
         beggar.forecast(**wrong)
+
+
+@pytest.mark.parametrize("form", ["Mum 30{}, Jack 22", "Mum 30{} / Jack 22", "Mum 30{} Jack 22"])
+@pytest.mark.parametrize("among", ["", ":JJ"])
+def test_a_name_before_a_count_needs_no_colon(form, among):
+    typed = form.format(among), f"Mum: 30{among} Jack: 22"
+    without, with_colons = (beggar.forecast(each, games=10, seed=1) for each in typed)
+    assert without == with_colons
+
+
+@pytest.mark.parametrize("table", ["Jack 10 / Queen 7", "J-Q 1 Q-J 1"])
+def test_cards_before_a_number_are_no_name(table):
+    deck = "J=1,Q=1,-=2" if "/" in table else "J=2,Q=2,-=4"
+    assert beggar.forecast(table, deck=deck, games=1, seed=1).names[0] == "Player 1"

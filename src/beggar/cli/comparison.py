@@ -8,7 +8,7 @@ import click
 
 from beggar.cli import options
 from beggar.errors import BeggarError, quoted
-from beggar.game.rules import STANDARD, Deck, Rules, get_rules
+from beggar.game.rules import STANDARD, Deck, Rules, get_deck, get_rules
 
 players = click.option(
     "--players",
@@ -69,4 +69,4 @@ def _deck_range(spec: str) -> list[Deck] | None:
     if first > last:
         raise BeggarError(f"{quoted(found[0])} runs backwards: give {last}..{first}")
     before, after = spec[: found.start()], spec[found.end() :]
-    return [Deck.parse(f"{before}{count}{after}") for count in range(first, last + 1)]
+    return [get_deck(f"{before}{count}{after}") for count in range(first, last + 1)]

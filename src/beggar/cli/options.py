@@ -116,7 +116,9 @@ rules = click.option(
     + ", ".join(f"{key}={rule.usual}|{rule.other}" for key, rule in HOUSE_RULES.items())
     + ".  [default: standard]",
 )
-deck = click.option("--deck", metavar="SPEC", help="Another deck, as in J=2,Q=2,K=2,-=14.")
+deck = click.option(
+    "--deck", metavar="SPEC", help="Another deck, as in J=2,Q=2,K=2,-=14 or standard,-=20."
+)
 players = click.option("--players", type=int, metavar="N", help="2 to 52.  [default: 2]")
 dealt = click.option(
     "--dealt",

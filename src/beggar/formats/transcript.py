@@ -1,9 +1,9 @@
-"""A game told card by card, or trick by trick."""
+"""A game told card by card."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from beggar.errors import BeggarError
 from beggar.formats.pack import real_cards
@@ -76,21 +76,6 @@ def hand_sizes(game: Game) -> list[tuple[int, ...]]:
     sizes = {0: tuple(map(len, game.deal.hands))}
     sizes.update((step.cards, step.held) for step in steps(game))
     return list(sizes.values())
-
-
-def trace(game: Game) -> Iterator[dict[str, Any]]:
-    """Give a record of each trick. Players count from 1, and `hands` is the table afterwards."""
-    cards = 0
-    for number, (trick, events) in enumerate(_watched_tricks(game), 1):
-        cards += len(trick.pile)
-        yield {
-            "trick": number,
-            "cards": cards,
-            "leader": events[0].seat + 1,
-            "pile": trick.pile,
-            "taker": None if trick.taker is None else trick.taker + 1,
-            "hands": list(trick.after.hands),
-        }
 
 
 def transcript(game: Game, names: Sequence[str] = ()) -> Iterator[str]:

@@ -186,6 +186,25 @@ class Game:
             return None
         return Length(self.cards - self.period.cards, self.tricks - self.period.tricks)
 
+    def trace(self) -> Iterator[dict[str, Any]]:
+        """Give each trick as `beggar play --trace` does, with the `hands` that it leaves.
+
+        Players count from 1, and `cards` counts all that have been played so far.
+        """
+        cards, before = 0, self.start
+        tricks = tricks_from(before, self.rules, doing="Going through")
+        for number, trick in enumerate(islice(tricks, self.tricks), 1):
+            cards += len(trick.pile)
+            yield {
+                "trick": number,
+                "cards": cards,
+                "leader": before.leader + 1,
+                "pile": trick.pile,
+                "taker": None if trick.taker is None else trick.taker + 1,
+                "hands": list(trick.after.hands),
+            }
+            before = trick.after
+
     def __repr__(self) -> str:
         end = f"player {self.winner} wins after {self.cards:,} cards"
         if self.period:

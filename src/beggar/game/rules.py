@@ -40,19 +40,27 @@ class Deck:
 
     @classmethod
     def parse(cls, spec: str) -> Deck:
-        """Read counts such as ``J=2,Q=2,K=2,-=14``. A rank left out has no cards."""
-        counts: dict[str, int] = {}
-        for part in _settings_in(str(spec).upper()):
+        """Read counts such as ``J=2,Q=2,K=2,-=14``, or a preset's, as in ``standard,-=20``.
+
+        A rank left out has no cards, or as many as in the preset.
+        """
+        parts, counts = _settings_in(str(spec).upper()), {}
+        if parts and (preset := PRESETS.get(parts[0].lower())):
+            parts, rest = parts[1:], preset.deck.counts
+        else:
+            rest = (0,) * len(RANKS)
+        for part in parts:
             match = re.fullmatch(r"([-JQKAXC.\u2010-\u2015\u2212])=([0-9]{1,9})", part)
             if not match:
                 raise BeggarError(
-                    f"cannot read {quoted(part)} in the deck: give counts as in J=2,Q=2,K=2,-=14"
+                    f"cannot read {quoted(part)} in the deck: give counts as in J=2,Q=2,K=2,-=14 "
+                    "or standard,-=20"
                 )
             rank = match[1] if match[1] in RANKS else ORDINARY
             if rank in counts:
                 raise BeggarError(f"the deck counts {rank} twice: give each rank once")
             counts[rank] = int(match[2])
-        return cls(tuple(counts.get(rank, 0) for rank in RANKS))
+        return cls(tuple(map(counts.get, RANKS, rest)))
 
     @classmethod
     def of(cls, cards: str) -> Deck:
@@ -94,7 +102,16 @@ class Deck:
 
 
 def get_deck(deck: Deck | str) -> Deck:
-    return deck if isinstance(deck, Deck) else Deck.parse(deck)
+    """Read a deck as typed. One that names only its ordinary cards was meant to keep the rest."""
+    if isinstance(deck, Deck):
+        return deck
+    cards = Deck.parse(deck)
+    if not cards.penalty_cards and len(_settings_in(str(deck))) == 1:
+        raise BeggarError(
+            f"the deck {cards} has no penalty cards: give standard,{cards} to keep them, or "
+            f"J=0,{cards} to do without"
+        )
+    return cards
 
 
 class _HouseRule(NamedTuple):
@@ -145,7 +162,7 @@ class Rules:
         out: str | None = None,
         lead: str | None = None,
     ) -> None:
-        vars(self).update(name=str(name), deck=get_deck(deck))
+        vars(self).update(name=str(name), deck=deck if isinstance(deck, Deck) else Deck.parse(deck))
         given = zip((last_card_first, out_at_once, payer_leads), (pickup, out, lead), strict=True)
         for (key, rule), (flag, word) in zip(HOUSE_RULES.items(), given, strict=True):
             if flag not in (True, False):

@@ -14,7 +14,7 @@ from beggar.abandoning import Abandoned, abandoned_when
 from beggar.arguments import MAX_GAMES, Stop, check_callbacks, get_count, never, real_number
 from beggar.errors import BeggarError, quoted
 from beggar.formats.cards import reader
-from beggar.formats.notation import MAX_TEXT, tidy
+from beggar.formats.notation import MAX_TEXT, cards_in, tidy
 from beggar.formats.players import agreed_names, get_leader, get_names, named_hands, names_for
 from beggar.game import engine
 from beggar.game.deal import Deal, leading
@@ -216,7 +216,7 @@ def _read_seen_hands(text: object, deck: Deck) -> tuple[tuple[SeenHand, ...], tu
         raise BeggarError(f"a table is text, not {type(text).__name__}: {_HOW}")
     if len(text) > MAX_TEXT:
         raise BeggarError(f"the text is over {MAX_TEXT:,} characters long: give one table")
-    named = named_hands(text)
+    named = named_hands(text) or named_hands(_with_colons(text))
     parts = [tidy(part) for part in named.values() or _parts(text)]
     if not 2 <= len(parts) <= MAX_PLAYERS:
         raise BeggarError(f"a table has 2 to {MAX_PLAYERS} hands, not {len(parts)}: {_HOW}")
@@ -239,6 +239,14 @@ def _read_seen_hands(text: object, deck: Deck) -> tuple[tuple[SeenHand, ...], tu
     if sum(bool(hand.cards) for hand in hands) < 2:
         raise BeggarError("fewer than two players have cards, so the game is over: count again")
     return tuple(hands), tuple(named)
+
+
+def _with_colons(text: str) -> str:
+    """Make labels of the names in ``Mum 30, Ann 22``, but not of the cards in ``Jack 10``."""
+    are_hands = all(map(_ONE_WORD.fullmatch, re.findall(r"[^\s,;/|]+", text.upper())))
+    if are_hands or cards_in(text.replace(UNSEEN, " ")):
+        return text
+    return re.sub(r"(?<=[^\W\d]) +(?=[0-9])", ": ", text)
 
 
 def _parts(text: str) -> list[str]:

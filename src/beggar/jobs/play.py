@@ -1,13 +1,26 @@
 """The library's functions for single deals. They take text as well as objects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 
-from beggar.arguments import get_count
+from beggar.arguments import get_count, whole_number
+from beggar.errors import BeggarError
 from beggar.formats import notation
 from beggar.game import backward, engine, shuffle, told_apart
 from beggar.game.deal import Deal
 from beggar.game.engine import Game, Length
-from beggar.game.rules import FULL_DECK, MAX_PLAYERS, STANDARD, Deck, Rules, get_deck, get_rules
+from beggar.game.rules import (
+    FULL_DECK,
+    MAX_CARDS,
+    MAX_PLAYERS,
+    RANKS,
+    STANDARD,
+    Deck,
+    Rules,
+    get_deck,
+    get_rules,
+)
 from beggar.naming import GameName, leader_of, named_table
 
 
@@ -53,7 +66,7 @@ def shuffled(seed: int, index: int = 0, *, deck: Deck | str = FULL_DECK, players
 
 
 def play(
-    deal: GameName,
+    deal: GameName | Iterable[int],
     rules: Rules | str | None = None,
     *,
     deck: Deck | str | None = None,
@@ -64,7 +77,8 @@ def play(
 
     Args:
         deal: A deal in any notation; a finder in the register, such as ``"Nessler,2012"``; or the
-            `Path` of a file, a list or a store. Of several games it takes the longest.
+            `Path` of a file, a list or a store. Of several games it takes the longest. Or a row of
+            `shuffled_many`, which is cut into two hands.
         rules: A `Rules`, or text such as ``"kingplayer"`` or ``"standard,lead=payer"``. By default
             those saved with the game, or else the standard ones.
         deck: Other cards than the rules' own.
@@ -73,8 +87,20 @@ def play(
             their numbers. By default it is the first player who has cards.
     """
     limit = None if limit is None else get_count(limit, "limit")
+    if isinstance(deal, Iterable) and not isinstance(deal, str):
+        deal = _deal_of_row(deal)
     named = named_table(deal, rules, deck)
     return engine.play(named.entry.deal, named.rules, limit, leader_of(named, leader))
+
+
+def _deal_of_row(row: Iterable[int]) -> Deal:
+    ranks: dict[int | None, str] = dict(enumerate(RANKS))
+    with suppress(KeyError, TypeError):
+        return Deal.cut("".join(ranks[whole_number(card)] for card in islice(row, MAX_CARDS + 1)))
+    raise BeggarError(
+        f"this {type(row).__name__} is no deal: give text like -JQ-/K--A, or one row of the "
+        "numbers 0 to 5; play_many takes many"
+    )
 
 
 def period_told_apart(game: GameName) -> Length | None:

@@ -1,6 +1,7 @@
 """Results as labelled tables: what --csv writes, and what `to_pandas` gives."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from beggar.formats.transcript import hand_sizes
 from beggar.game.engine import Game
 from beggar.kernels.outcomes import Outcomes
 from beggar.results.distribution import Distribution, at_least
+from beggar.results.forecast import Forecast
 from beggar.results.register import Register, TableRecords
 from beggar.results.shares import ALL, Holding, Odds, Share
 from beggar.runs import Milestone
@@ -58,8 +60,8 @@ def to_pandas(result: object) -> "DataFrame":
 
     Args:
         result: From `play`, `simulate`, `enumerate_deals`, `search` or `records`, for the table
-            that --csv writes; from `play_many`; a distribution's `odds`; or a list of games or
-            distributions.
+            that --csv writes; from `forecast`, `ancestors`, `verify` or `play_many`; a
+            distribution's `odds`; or a list of games or distributions.
     """
     header, rows = _table(result)
     try:
@@ -88,6 +90,15 @@ def _table(result: Any) -> Columns:
             return Columns(("rules", "deck", *TableRecords._fields), rows)
         case Outcomes():
             return Columns(Outcomes._fields, np.column_stack(result))
+        case Forecast():
+            seats = zip(result.names, result.wins, result.chances, strict=True)
+            return Columns(("player", "wins", "chance"), list(seats))
+        # The results of `ancestors` and `verify` live with their jobs, which import this file.
+        case object(found=list(games)):
+            return _games(games)
+        case object(checked=int()):
+            header = ("line", "deal", "rules", "status", "cards", "tricks", "winner", "ok")
+            return Columns(header, list(map(itemgetter(*header), result.to_json()["results"])))
         case dict() if ALL in result:
             return _odds(result)
         case [*games] if all(isinstance(game, Game) for game in games):

@@ -15,7 +15,7 @@ from beggar.formats.deal_json import kingplayer_json
 from beggar.formats.notation import DEALT, Entry, deck_mismatch, unevenness
 from beggar.formats.pack import real_cards, stacked
 from beggar.formats.players import agreed_names, get_names, names_for
-from beggar.formats.transcript import MAX_CARDS_TOLD, check_tellable, trace, transcript
+from beggar.formats.transcript import MAX_CARDS_TOLD, check_tellable, transcript
 from beggar.formats.wording import WIDTH, wrapped
 from beggar.game.engine import Game
 from beggar.game.rules import KINGPLAYER, STANDARD, get_rules
@@ -189,7 +189,7 @@ class _Report:
             "names": self.names,
             "stack": self.stack,
             "transcript": self.with_transcript and list(transcript(self.game, self.names)),
-            "trace": self.with_trace and list(trace(self.game)),
+            "trace": self.with_trace and list(self.game.trace()),
         }
         return self.game.to_json(self.seed) | {key: value for key, value in asked.items() if value}
 
@@ -257,5 +257,5 @@ def _stack(cards: Sequence[str]) -> str:
 
 
 def _trace(game: Game) -> str:
-    rows = [{**trick, "hands": "/".join(trick["hands"])} for trick in trace(game)]
+    rows = [{**trick, "hands": "/".join(trick["hands"])} for trick in game.trace()]
     return render.table(list(rows[0]), [list(row.values()) for row in rows])
