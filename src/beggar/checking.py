@@ -16,7 +16,7 @@ from beggar.errors import BeggarError
 from beggar.formats.claims import CHECKED, Claim
 from beggar.formats.transcript import MAX_CARDS_TOLD, steps
 from beggar.game.deal import Deal
-from beggar.game.engine import Game, check_ranks, play
+from beggar.game.engine import Game, Position, check_ranks, play, tricks_from
 from beggar.game.rules import HOUSE_RULES, KINGPLAYER, RANKS, STANDARD, Deck, Rules, get_rules
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ KERNEL_FROM = 2000
 LONG_GAME, MOST_LONG_GAMES = 2500, 1000
 """Of the kernel's games this long, the first so many and each new longest are replayed too."""
 _SMALLEST_GROUP = 16
+SWAPPED = "cards and tricks swapped"
+_FROM_0 = "counting players from 0"
 _setting = attrgetter("claim.rules", "claim.deck", "uva")
 
 
@@ -182,6 +184,8 @@ def holds_under(claim: Claim, game: Game) -> str | None:
     fitting: list[list[str]] = []
     for way, played, pile in _ways_of_playing(game):
         for habits, counted in _ways_of_counting(played, pile):
+            if claim.from_zero and _FROM_0 in habits:  # which was allowed for in reading it
+                continue
             if played.status != "undecided" and not faults(claim, counted):
                 fitting.append(list(filter(None, [way, *habits])))
         if any(len(habits) == 1 for habits in fitting):
@@ -193,6 +197,7 @@ def holds_under(claim: Claim, game: Game) -> str | None:
 def _ways_of_playing(game: Game) -> Iterator[_Way]:
     """Give the likeliest first."""
     yield "", truth(game), len(game.pile)
+    yield from _to_the_swap(game)
     # The presets differ in two house rules at once. The user's other rules stay as they are.
     words = [{"pickup": preset.pickup, "out": preset.out} for preset in (STANDARD, KINGPLAYER)]
     yield from _under(game, words)
@@ -210,6 +215,20 @@ def _under(game: Game, changes: list[dict[str, Any]]) -> Iterator[_Way]:
         if (rules := replace(game.rules, name="", **change)) != game.rules:
             other = play(game.deal, rules)
             yield f"--rules {rules}", truth(other), len(other.pile)
+
+
+def _to_the_swap(game: Game) -> Iterator[_Way]:
+    """End a loop's period where the same hands come back, though other players hold them."""
+    if not (game.period and game.lead_in):
+        return
+    cards, start = 0, game.last_position.hands
+    for tricks, trick in enumerate(tricks_from(Position(start), game.rules), 1):
+        cards += len(trick.pile)
+        if trick.after.hands_in_turn() == start:
+            whole = game.lead_in.cards + cards, game.lead_in.tricks + tricks
+            counted = Claim("loop", *whole, 0, cards, tricks, *game.lead_in)
+            yield "counting the period up to the swap of seats", counted, 0
+            return
 
 
 def _stopped_early(game: Game) -> Iterator[_Way]:
@@ -240,9 +259,7 @@ def _ways_of_counting(right: Claim, pile: int) -> Iterator[tuple[tuple[str, ...]
     last_trick = [("", 0, 0), (left_out, 0, -1), (left_out, -pile, -1)] if pile else [("", 0, 0)]
     for (empty, card, trick), (last, cards, tricks) in product(empty_hand, last_trick):
         cards, tricks = (right.cards or 0) + card + cards, (right.tricks or 0) + trick + tricks
-        for from_0, swap in product(
-            ("", "counting players from 0"), ("", "cards and tricks swapped")
-        ):
+        for from_0, swap in product(("", _FROM_0), ("", SWAPPED)):
             counts = (tricks, cards) if swap else (cards, tricks)
             winner = (right.winner or 0) - bool(from_0)
             yield (empty, last, from_0, swap), Claim(right.status, *counts, winner, 0, 0, 0, 0)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from beggar.errors import BeggarError, quoted
 from beggar.files import is_database
 from beggar.formats.claims import claim_of
-from beggar.formats.lists.files import looks_like_a_name, only_entry, read_lines
+from beggar.formats.lists.files import looks_like_a_name, only_entry, read_lines, rows_to_play
 from beggar.formats.notation import Entry, parse_entry
 from beggar.formats.players import get_leader, names_for
 from beggar.game.deal import Deal
@@ -101,7 +101,7 @@ def leader_of(named: Named, leader: object, names: Sequence[str] = ()) -> int | 
     """Read who is to lead a named game, by number or by name."""
     if leader is None:
         return named.leader
-    if claim_of(named.entry.facts.items()).leader:
+    if claim_of(named.entry.facts.items()).leader is not None:
         raise BeggarError("this deal already says who leads: leave --leader out")
     return get_leader(leader, names_for(named.entry.deal.players, names or named.entry.names))
 
@@ -178,11 +178,9 @@ def _in_list(
 ) -> Iterator[_Choice]:
     from beggar.checking import check_rows
     from beggar.formats.lists.layouts import read_list  # these are slow to load
-    from beggar.formats.lists.reading import Reading, Row
+    from beggar.formats.lists.reading import Reading
 
-    rows = (
-        item for item in read_list(Reading(lines, players, dealt, deck)) if isinstance(item, Row)
-    )
+    rows = rows_to_play(read_list(Reading(lines, players, dealt, deck)))
     for each in check_rows(
         rows, rules, None if deck == (rules or STANDARD).deck else deck, A_MOMENT
     ):

@@ -38,17 +38,17 @@ LISTS = {
     "semicolons": f"{LONG};{{1}}.344;1.164",
     "quoted": f'"{LONG}","{{1}},344","1,164"',
     "exponent": f"{LONG},{{1}}.344E+03",
-    "fenced": f"```csv\n#1 {LONG} {{0}} # a comment of 2022\n```",
+    "fenced": f"```csv\n#1 {LONG} {{0}} # a comment\n```",
     "counts first": f"{{0}},1164,2,{A}{B}",
     "count before dots": f"{{0}}: {LONG.replace('-', '.')}",
     "digits": f"{DIGITS} {{0}} 1164",
     "spaced hands": f"{A} {B} {{0}}",
     "ranks": " ".join(LONG).replace("-", "7") + ",{0}",
-    "words": f"Nessler (2022): {LONG} - {{1}},344 cards, 1,164 tricks; player 2 wins",
+    "words": f"Nessler (year 2022): {LONG} - {{1}},344 cards, 1,164 tricks; player 2 wins",
     "words first": f"{LONG} tricks: 1164 turns: {{0}}",
     "a numbered sentence": f"Line 1: {LONG} takes {{0}} cards.",
     "a sentence": f"A game of {{0}} cards is {LONG}.",
-    "name and year": f"Nessler,2022,{LONG},{{0}},1164",
+    "a credit": f"Nessler, 2022,{LONG},{{0}},1164",
     "named total": f"total best,{LONG},{{0}}",
     "claim above": f"My best: 1164 tricks, {{0}} cards\n1: {A}\n2: {B}",
     "claim below": f"Starting hands: {LONG}\nThere were {{0}} turns\nThere were 1164 tricks",
@@ -56,8 +56,7 @@ LISTS = {
     "labels like titles": f"{LONG}\nCards: {{0}}, Tricks: 1164",
     "wrapped": f"{LONG[:40]}\n{LONG[40:]}\n{{0}} cards",
     "hands on two lines": f"play(('{A}',\n      '{B}'))\nTotal turns: {{0}}",
-    "a title with a number": f"Games over 5000 cards\n{LONG} {{0}}",
-    "a title with the deck's size": f"A deal of 52 cards\n{LONG} {{0}}",
+    "a title with the deck's size": f"The 52-card deck\n{LONG} {{0}}",
     "json with a named deck": f'{{{{"deck": "standard", "deals": [["{LONG}", {{0}}]]}}}}',
     "title": f"Records of 2022-01-03\n\nTricks,Deal,Cards\n,,\n1164,{LONG},{{0}}.0\n\nTotal,,9",
     "other titles": f"by;deck;hands;turns\nNessler;{LONG};1164;{{0}}",
@@ -68,7 +67,7 @@ LISTS = {
     "empty cell": f"by          period  cards  deal\nR. Nessler  -  {{0}}  {LONG}",
     "bullets": f"- {A}\n- {B}\n{{0}} cards",
     "markdown": f"| By | Deal | Cards |\n|---|---|---|\n| Nessler | `{LONG}` | {{0}} |",
-    "cell of two lines": f'deal,note,cards\n{LONG},"a, ""b""\nc",{{0}}',
+    "cell of two lines": f'deal,note,cards\n{LONG},"one, ""two""\nthree",{{0}}',
     "json": f'{{{{"found": [{{{{"deal": "{LONG}", "cards": {{0}}}}}}]}}}}',
     "fenced json": f'```json\n{{{{\n"deal": "{LONG}",\n"cards": {{0}}\n}}}}\n```\nThe end',
     "json row": f'[["{A}", "{B}", {{0}}, 1164]]',
@@ -111,6 +110,7 @@ def test_the_report_says_how_the_file_was_read(beggar, verify):
         f"{LONG}\n\n9000 cards",
         f"{LONG}\ncards,9000",
         f"{LONG}\n8344 1164",
+        f"{LONG} 8344 cards\n\nB leads",
         f"{LONG}\n{LONG.replace('-', 'o')} 8344 cards",
         f"{LONG}\nAnn had J-- and -K-",
         f"{LONG}\n\nA note\n\nIt never ends",
@@ -131,9 +131,7 @@ def test_short_first_rows_are_not_titles(verify):
     assert (deals(run), run.json["failed"]) == (["Q--/-K-", "-J/--A", LONG], 2)
 
 
-@pytest.mark.parametrize(
-    "numbers", [("1.", "2."), ("#7", "#8"), ("0:", "500:"), ("48210377915", "77")]
-)
+@pytest.mark.parametrize("numbers", [("1.", "2."), ("#7", "#8"), ("0:", "1:"), ("01", "02")])
 def test_row_numbers_are_no_claims(verify, numbers):
     run = verify("\n".join(f"{number} {LONG}" for number in numbers))
     assert (run.code, run.json["checked"], run.json["claims"]) == (0, 2, 0)

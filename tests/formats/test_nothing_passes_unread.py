@@ -3,10 +3,11 @@
 import json
 import random
 import re
+from contextlib import suppress
 
 import pytest
 
-from beggar import parse_deal, play, shuffled, verify
+from beggar import BeggarError, checking, parse_deal, play, shuffled, verify
 from beggar.formats import deal_json
 from beggar.formats.lists.files import read_lines
 from beggar.game.rules import CAMICIA
@@ -33,11 +34,11 @@ def digits(cards):
 LAYOUTS = [
     ("", "{deal},{cards},{tricks},{winner}"),
     ("", "{deal} {cards}"),
-    ("", "({cards}, {tricks}, '{deal}'),  // found 2019"),
+    ("", "({cards}, {tricks}, '{deal}'),  // year 2019"),
     ("", "{n}. {deal} tricks: {tricks}, {cards:,} cards, won by player {winner}"),
     ("", "seed=7 deal={deal} cardCount={cards} num_tricks={tricks} winner={winner}"),
     ("", "{deal}\nwinner: P{winner}\ncards: {cards}\n"),
-    ("", "Ann (2021) took {tricks} tricks and {cards} turns:\n1: {a}\n2: {b}\n"),
+    ("", "Ann (6 May 2021) took {tricks} tricks and {cards} turns:\n1: {a}\n2: {b}\n"),
     (
         "",
         "Deal    {deal}\nResult  {cards} cards, {tricks} tricks; player {winner} wins\nBy      Ann",
@@ -63,8 +64,33 @@ LAYOUTS = [
 ]
 
 
+def passes(text):
+    with suppress(BeggarError):
+        return verify(text.split("\n")).ok
+    return False
+
+
+def with_made_up_claim(header, form, rows, chance):
+    """A true list, with a false count or winner added under an unknown title, or under none."""
+    row, title = chance.choice(rows), "".join(chance.choices("bdfgjquvwxz", k=5))
+    loser = 3 - row["winner"]
+    value = chance.choice([row["cards"] + 7, 2000, 10**7, loser, "AB"[loser - 1], f"P{loser}"])
+    texts = [form.format(**each) for each in rows]
+    text = texts[at := rows.index(row)]
+    if form.startswith("{{"):
+        texts[at] = json.dumps(json.loads(text) | {title: value})
+    elif gap := re.search(r";| \||   ", header):
+        header = re.sub(r"(?m)\A.*$", lambda line: line[0] + gap[0] + title, header)
+        header, texts[at] = header.replace("| |", "|"), f"{text.removesuffix(' |')}{gap[0]}{value}"
+    else:
+        label = chance.choice(["", f"{title} ", f"{title}: ", f"{title}=", f"{title:8}"])
+        text = text.removesuffix("\nBy      Ann")  # whatever follows that title is a name
+        texts[at] = text.rstrip("\n") + chance.choice([" ", ", ", "\n"]) + f"{label}{value}\n"
+    return "\n".join([header, *texts]).strip()
+
+
 @pytest.mark.parametrize(("header", "form"), LAYOUTS)
-def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
+def test_no_list_passes_once_a_claim_is_changed_or_a_false_one_added(header, form):
     chance = random.Random(form)
     for _ in range(12):
         rows = [
@@ -77,6 +103,8 @@ def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
 
         ok, result = checked(text())
         assert (ok, result["claims"]) == (True, len(rows)), text()
+        added = with_made_up_claim(header, form, rows, chance)
+        assert not passes(added), added
         row, field = chance.choice(rows), chance.choice(re.findall("{(cards|tricks|winner)", form))
         wrong = [3 - row[field]] if field == "winner" else [0, row[field] + 1, 1999, 2024, 10**7]
         row[field] = chance.choice(wrong)
@@ -96,7 +124,24 @@ def test_no_list_passes_once_any_claim_in_it_is_changed(header, form):
         (f"game = run('{DEAL}')\nassert game.size == 77", "77"),
         (f"{DEAL} one of the games of 9000 cards", "games of 9000"),
         (f"{DEAL}\none of the games over 9000 cards", "over 9000"),
-        (f"{DEAL} c777", "c777"),
+        (f"{DEAL} c7", "c7"),
+        (f"Games over 5000 cards\n{DEAL}", "5000"),
+        (f"{DEAL} {GAME.cards} cards, lasted 2019", "2019"),
+        (f"2019,Ann,{DEAL},{GAME.cards}", "2019"),
+        (f"{DEAL} {GAME.cards} cards, seed 7,4212", "4212"),
+        (f"{DEAL} A finished {GAME.cards}", "a"),
+        (f"(4212) {DEAL} {GAME.cards} cards", "4212"),
+        (f"0 {DEAL}\n1 {DEAL}\n4212 {DEAL}", "4212"),
+        (f"5000001 {DEAL}", "5000001"),
+        (f"{DEAL} {GAME.cards} cards\nwinner,B", "winner"),
+        (f"{DEAL} {GAME.cards} cards\nbeggar search shortest --prove 4212", "4212"),
+        (f"no. of cards,deal\n4212,{DEAL}", "4212"),
+        (f"deal,cards,verdict\n{DEAL},{GAME.cards},never ends", "never ends"),
+        (json.dumps({"steps": 77, "game": {"deal": DEAL, "cards": GAME.cards}}), "steps"),
+        (json.dumps({"deal": DEAL, "stats": {"cards": GAME.cards, "steps": 77}}), "stats"),
+        (f"Deal    {DEAL}\nCards   {GAME.cards}\nScoops  77", "77"),
+        (f"By      Ann\nDeck    {DEAL}\nCards   {GAME.cards}\nScoops  77", "77"),
+        (f"North: {A[4:]}\nSouth: {B}\nPile: {A[:4]}", "Pile"),
         (f"{DEAL},{GAME.cards},{GAME.tricks},P1", "p1"),
         (f"{DEAL},{GAME.cards},{GAME.tricks},A", "a"),
         (f"{DEAL} {GAME.cards} cards, B loses", "loses"),
@@ -116,8 +161,9 @@ def test_whatever_is_left_beside_a_deal_is_named(text, named):
 
 @pytest.mark.parametrize(
     "aside",
-    ["seed=7", "seed 7", "(Ann, 2019)", "on 2024-05-06 12:30", "after 3,000,000 games",
-     "beggar search longest --seed 7 --games 500", "https://example.org/7?a=1"],
+    ["seed=7", "seed 7", "(Ann, year 2019)", "on 6/5/2024", "on 2024-05-06 12:30",
+     "after 3,000,000 games", "beggar search longest --seed 7 --games 500",
+     "https://example.org/7?a=1"],
 )  # fmt: skip
 def test_what_is_known_to_be_no_count_passes(aside):
     assert checked(f"3) {DEAL} {GAME.cards} cards {aside}")[0]
@@ -127,17 +173,36 @@ def test_what_is_known_to_be_no_count_passes(aside):
     ("text", "name"),
     [
         (f"{DEAL} seed 7", "seed"),
-        (f"{DEAL} lasted 2019", "date"),
-        (f"2019,Ann,{DEAL},{GAME.cards}", "date"),
-        (json.dumps({"steps": 77, "game": {"deal": DEAL}}), "steps"),
-        (f"Deal    {DEAL}\nCards   {GAME.cards}\nScoops  77", "Scoops"),
-        (f"{DEAL},{GAME.cards}\nTotal,77", "Total"),
+        (f"{DEAL} on 2019-05-06", "date"),
+        (f"year,deal,cards\n2019,{DEAL},{GAME.cards}", "year"),
+        (json.dumps({"index": 77, "game": {"deal": DEAL}}), "index"),
+        (f"Deal    {DEAL}\nCards   {GAME.cards}\nRecord  77 cards", "Record"),
+        (f"deal,cards\n{DEAL},{GAME.cards}\nTotal,77", "Total"),
     ],
 )
 def test_what_passes_as_no_count_is_named(text, name):
     ok, result = checked(text)
     assert ok
     assert result["read_as"]["taken"][name] is None
+
+
+@pytest.mark.parametrize(
+    "form", ["{} {} cards, 77", "{} {} cards\nscore 77", "deal,cards,x\n{},{},7"]
+)
+@pytest.mark.parametrize("kernel_from", [1, 2000])
+def test_a_row_with_something_unread_is_not_ok(beggar, monkeypatch, form, kernel_from):
+    monkeypatch.setattr(checking, "KERNEL_FROM", kernel_from)
+    text = "\n".join([form.format(DEAL, GAME.cards)] * 20)
+    assert {each["ok"] for each in checked(text)[1]["results"]} == {None}
+    assert beggar("verify", "-", stdin=text).out.count("  unchecked\n") == 20
+
+
+def test_a_column_is_passed_over_by_a_dash_or_as_a_run_of_row_numbers():
+    text = f"giro,deal\n1,{DEAL}\n2,{DEAL}"
+    assert checked(text)[0]
+    assert not checked(text := text.replace("2,", "7,"))[0]
+    assert checked(text, columns="-,deal")[0]
+    assert not checked(text, columns="giro,deal")[0]
 
 
 def test_named_hands_stop_at_a_whole_deck():
@@ -203,7 +268,7 @@ def test_unclear_pieces_get_a_message(beggar, text, words):
 @pytest.mark.parametrize("gap", [",", "\t", ";", " | ", "   "])
 def test_a_header_is_known_by_its_shape(gap):
     ok, result = checked(f"{gap.join(['nr', 'Blatt', 'Dauer'])}\n{gap.join(['77', DEAL, '5'])}")
-    assert (ok, result["read_as"]["taken"]) == (True, {"nr": None, "Blatt": "deal", "Dauer": None})
+    assert (ok, result["read_as"]["taken"]) == (False, {"nr": None, "Blatt": "deal", "Dauer": None})
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def test_bullets_and_names_are_no_cards(line):
 
 
 @pytest.mark.parametrize("deal", ["00102000/30040000", " ".join(DEAL).replace("-", "7")])
-@pytest.mark.parametrize("counts", [" | 345 | 45", ",345,45,A", " 346/45"])
+@pytest.mark.parametrize("counts", [" | 345 | 45", ",345,45,A", " 346/45", " 345/45", " 102/14"])
 def test_counts_are_not_taken_for_cards(deal, counts):
     ok, result = checked(deal + counts)
     assert (ok, result["results"][0]["deal"]) == (False, str(parse_deal(deal)))

@@ -41,6 +41,7 @@ def test_play(beggar, game, more):
         "records --rules kingplayer --players 2",
         SEARCH,
         "simulate --games 100 --seed 1 --players 52",
+        "simulate --games 100 --seed 1 --odds",
         f"search infinite --games 20k --seed 1 --keep 5 {SMALL}",
         f"simulate --games 500 --seed 1 --odds {SMALL}",
         "simulate --games 100 --seed 1 --deck J=2,-=10",
@@ -70,6 +71,15 @@ def test_a_list_of_endless_finds(beggar, tmp_path):
     store = tmp_path / "finds.db"
     beggar("search", "infinite", "--from", LOOP, "--games", 1, "--seed", 1, "--store", store)
     assert read_back(beggar, beggar("store", "list", store).out)
+
+
+def test_a_search_from_a_published_game(beggar, tmp_path):
+    store = tmp_path / "finds.db"
+    line = "search longest --from Collins --strategy merge --games 9 --seed 1 --store"
+    text = beggar(*line.split(), store).out
+    found = read_back(beggar, text.replace("Record  ", "Unheard "))
+    for how in ("list", "list --json", "export --format letter"):
+        assert read_back(beggar, beggar("store", *how.split(), store).out) <= found
 
 
 def test_rewording_a_title_changes_nothing(beggar):

@@ -38,7 +38,7 @@ LEFT_OUT, EARLY = "leaving out the unfinished last trick", "stopping as soon as 
         ("J-/----,9,2,0", f"{LEFT_OUT} and counting players from 0"),
         ("J-/----,10,4", "counting an empty hand's turn as a card and a trick"),
         ("--J/-----K,5,0", f"{EARLY} and {LEFT_OUT}"),
-        (f"{LONG},1164,8344", "cards and tricks swapped"),
+        (f"{LONG},1164 cards,8344 tricks", "cards and tricks swapped"),
         (f"{LONG},8344,1164,1", "counting players from 0"),
         (f"{B}/{A},8344,1164,1", "the second hand leading"),
         ("--J/-----K,5,1", EARLY),
@@ -116,7 +116,7 @@ def test_one_odd_row_among_many_alike_is_played_as_it_is(beggar, monkeypatch, od
 
 
 def test_long_json_is_whole_and_a_long_report_is_cut(beggar, monkeypatch):
-    text = "J-/--,1\n" * 30 + "J-/--\n" * 1070
+    text = "J-/--,1 card\n" * 30 + "J-/--\n" * 1070
     assert len(json.loads(beggar("verify", "-", "--json", stdin=text).out)["results"]) == 1100
     monkeypatch.setattr(verification, "SHOWN", 2)
     out = beggar("verify", "-", stdin=text).out

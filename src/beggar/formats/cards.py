@@ -30,6 +30,7 @@ _SIGNS = {"SPADE": "♠", "HEART": "♥", "DIAMOND": "♦", "CLUB": "♣"}
 ANY_SUIT = "|".join([*_SIGNS, "COIN", "CUP", "SWORD", "BATON"])
 _IN_FULL = re.compile(rf"\b({'|'.join(_WORDS)}|{RANK}|1)[ _]+(?:OF[ _]+)?({ANY_SUIT})S?\b")
 _WORD = re.compile(rf"(?<![-.\w])({'|'.join(_WORDS)})(?![-.\w])")
+_FOREIGN = re.compile(r"\b[A-Z]++[:=]|[^-0-9JQKAXC.\s,;/|]")
 _GAP = re.compile(r"[\s,;]+")
 
 
@@ -68,6 +69,8 @@ def reader(text: str, *, digits: bool = True, italian: bool = False) -> Callable
         return lambda hand: _plain(hand.translate(_DIGITS))
     if digits and "00" in text and (wrong := re.fullmatch(r"[-0-5/|]*([6-9])[-0-9/|]*", text)):
         raise _wrong(wrong[1], "use 1 to 4 for J, Q, K and A, and 0 for any other")
+    if "0" in but_tens and (foreign := _FOREIGN.search(text)):  # the digits are not to blame
+        raise _wrong(foreign[0], "give just the cards, with labels such as 1: or A:")
     pairs = all(re.fullmatch(rf"(?:{RANK})C|C(?:{RANK})", word) for word in words)
     if pairs and signs <= set("JQKAC"):
         raise BeggarError("C may be clubs or an ordinary card: write ♣ for clubs, or - for a card")

@@ -33,6 +33,8 @@ class Claim(NamedTuple):
     """These fields come of numbers without a label, which may be no counts at all."""
     unread: tuple[str, ...] = ()
     """These pieces of the text might be claims, but were not understood."""
+    from_zero: bool = False
+    """The hands are labelled from 0, so the text calls each player one less than we do."""
 
     @property
     def is_made(self) -> bool:
@@ -65,10 +67,26 @@ _TITLES = {
     "rules": "rules|ruleset|preset",
     "deck": "deck",
     "players": "(?:num|numberof|n)?players",
-    "leader": "leader|leads|starter|(?:first|starting)player",
+    "leader": "(?:next|first)?leader|leads|starter|(?:first|starting|next)player",
 }
+NUMBERING = "seed|index|id|no|nr|line|row|page|rank|run|game|deal|year|version|release"
+NAMING = "by|name|author|finder|source|date|strategy|command|machine|published|known"
+"""Under these titles and labels, and only these, a number is no claim about a game."""
+_BESIDE_OUR_GAMES = (
+    # as `play` prints a game, and as a letter gives it
+    "dealt|names|return|repeats|exact|hands|pile|record|bestknown|standing|proven|playedtwice"
+    "|inthestore|found|startedfrom|repeat|check"
+    # around the shortest and longest games of `simulate` and `enumerate`
+    "|games|loops|winsbyseat|lengths|mean|spread|median|quantiles|tail|undecided|resume"
+    # in our JSON, and in Exercism's
+    "|uneven|beats|periodtoldapart|returntoldapart|transcript|trace|stack|deals|positions|complete"
+    "|strategyversion|goal|from|atleast|proof|ok|claim|holdsunder|uva|uuid|description|property"
+)
+"""These label a line or are a key. Above a column, they may as well mean the deal's own count."""
 DEAL = re.compile(r"(?i)\W*(starting|initial)?[ _]?(deals?|deck|hands|position|game)\W*")
-HAND = re.compile(r"(?i)\W*(?:player|hand|p|deck)[ _]?([0-9]{1,2}|[ab])[ _]?(hand|cards)?\W*")
+HAND = re.compile(
+    r"(?i)\W*(?:player|hand|p|deck)[ _]?([0-9]{1,2}|[ab])(?:['\u2019]s)?[ _]?(hand|cards)?\W*"
+)
 NOTHING = {"", "-", "--", "?", "n/a", "#n/a", "na", "nan", "null", "none", "\u2013", "\u2014"}
 _YES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 STATUS = rf"(not? (?:an? )?)?(?:({_LOOPS})|{_ENDS})(?:\"? *[:=] *({'|'.join(_YES)}))?"
@@ -80,6 +98,13 @@ def field_of(title: str) -> str | None:
     """Give the field of a claim that a column title or a JSON key stands for."""
     name = re.sub(r"[^a-z]", "", title.lower())
     return next((field for field, names in _TITLES.items() if re.fullmatch(names, name)), None)
+
+
+@lru_cache(256)
+def is_no_claim(title: str, of_column: bool = False) -> bool:
+    """Tell whether a title or a key is listed as one under which nothing is claimed."""
+    listed = f"{NUMBERING}|{NAMING}" + ("" if of_column else f"|{_BESIDE_OUR_GAMES}")
+    return title == "-" or bool(re.fullmatch(listed, re.sub(r"[\W_]", "", title.lower())))
 
 
 def folded(text: str) -> str:

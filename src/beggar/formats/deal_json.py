@@ -7,9 +7,10 @@ from itertools import accumulate, chain, takewhile
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError, quoted
-from beggar.formats.claims import CHECKED, field_of
+from beggar.formats.claims import CHECKED, field_of, is_no_claim
 from beggar.formats.deal_scan import count_cards, find_deal, is_deal
 from beggar.formats.pack import FRENCH, drawn_from, stacked
+from beggar.formats.players import SEAT_LABEL, without_pile
 from beggar.game.engine import Game
 
 MAX_JSON, MAX_DEPTH = 2**22, 20
@@ -20,6 +21,8 @@ _SEAT_KEY = re.compile(r"(?:player|hand|p)(?:[0-9]{1,2}|[a-z])|[ab]")
 _DEAL_KEY = re.compile(r'(?i)"(deal|(player|hand|p)[ _]?[a1]|a)"\s*:|"deck"\s*:\s*(\[|"[^="]*")')
 _NO_DEALS = ("cycle", "lines", "skipped", "readas", "command", "wins")
 """These keys of our own results may look like deals."""
+_OUR_KEYS = {"rules", "deck", "players", "seed"}
+"""Each of our results has these. Apart from its games, it holds totals and no claims."""
 
 
 class Written(NamedTuple):
@@ -31,6 +34,11 @@ class Written(NamedTuple):
     dealt: str | None = None
     digits: bool = True
     """This is false where 2, 3 and 4 are always ranks."""
+    has_player_0: bool = False
+
+    @property
+    def counts_from_zero(self) -> bool:
+        return self.has_player_0 or "0" in SEAT_LABEL.findall(self.text)
 
 
 Part = Written | dict[str, Any] | str
@@ -55,7 +63,8 @@ def load(text: str, first_line: int = 1) -> Any:
 
 def _facts(keys: dict[str, Any]) -> dict[str, Any]:
     """Give an object plain keys, and the counts of groups such as ``"stats": {"cards": 5}``."""
-    facts = {re.sub(r"[\s_]", "", key.lower()): v for key, v in keys.items() if v is not None}
+    given = (each for each in keys.items() if each[1] is not None or each[0] in _OUR_KEYS)
+    facts = {re.sub(r"[\s_]", "", key.lower()): value for key, value in given}
     for key, group in [each for each in facts.items() if isinstance(each[1], dict)]:
         if key in ("input", "expected", "period", "leadin"):
             prefix = key if field_of(key) else ""
@@ -63,7 +72,7 @@ def _facts(keys: dict[str, Any]) -> dict[str, Any]:
         # A result of `verify` quotes the claim that failed, and does not make it.
         elif key not in _NO_DEALS and "holds_under" not in keys and not _holds_deal(group):
             lacking = set(CHECKED) - set(map(field_of, facts))
-            facts |= {name: value for name, value in group.items() if field_of(name) in lacking}
+            facts |= {name: group.pop(name) for name in [*group] if field_of(name) in lacking}
     return facts
 
 
@@ -107,59 +116,86 @@ def _line_by_line(lines: Iterator[tuple[int, str]], size: int) -> Iterator[tuple
             raise BeggarError(_TOO_LONG)
 
 
-def _parts(value: Any, size: int) -> Iterator[Part]:
-    """Go down to the objects that name a deal, and to the values that hold at most one."""
+def _parts(value: Any, size: int, is_ours: bool = False) -> Iterator[Part]:
+    """Go down to the objects that hold a deal, and to the values that hold at most one."""
     inner = value
-    if isinstance(value, dict) and (written := _named_deal(value, in_list=True)):
+    is_ours = is_ours or (isinstance(value, dict) and value.keys() >= _OUR_KEYS)
+    if isinstance(value, dict) and (written := _deal_of(value, size, is_ours, in_list=True)):
+        groups = [key for key, each in written.facts.items() if isinstance(each, list | dict)]
+        inner = [written.facts.pop(key) for key in groups if _DEAL_KEY.search(_text(value[key]))]
         yield written
-        inner = [each for each in written.facts.values() if isinstance(each, list | dict)]
-        inner = [each for each in inner if _DEAL_KEY.search(_text(each))]
-    elif not isinstance(value, list | dict) or _is_one_row(_text(value), size):
+    elif is_ours and not _holds_deal(value):
+        return
+    elif not isinstance(value, list | dict) or _is_one_row(value, size):
         yield _text(value)
         return
     elif isinstance(value, dict):
         keys = {key for key in value if key not in _NO_DEALS and _holds_deal(value[key])}
-        if keys & {"playera", "player1"} or not (keys or "cycle" in value):
+        if keys & {"playera", "player1"} or not (keys or is_ours or "cycle" in value):
             raise BeggarError(_NO_DEAL)
         if keys:
-            yield {key: each for key, each in value.items() if key not in keys}
+            others = (key for key in value if key not in keys and (field_of(key) or not is_ours))
+            yield {key: value[key] for key in others}
         inner = [each for key, each in value.items() if key in keys]
     for each in inner:
-        yield from _parts(each, size)
+        yield from _parts(each, size, is_ours)
 
 
-def _is_one_row(text: str, size: int) -> bool:
+def _is_one_row(value: list[Any] | dict[str, Any], size: int) -> bool:
+    """Tell whether to read this as a line of text. The keys beside a deal never are."""
+    text = _text(value)
     cut = find_deal(re.sub(r'"\w+":|[]["]', "", text), size)
     is_several = (cut and count_cards(cut.deal) > size) or re.findall(r'"[^"/]*/', text)[1:]
-    return not (is_several or _DEAL_KEY.search(text) or '"cycle": "' in text)
+    has_keys = (cut and '":' in text) or _DEAL_KEY.search(text) or '"cycle": "' in text
+    return not (is_several or has_keys)
 
 
-def unpack(value: Any) -> Written:
+def unpack(value: Any, size: int) -> Written:
     """Find the one deal of an object, or of a list of cards. Of a search, it is the best find."""
     if isinstance(value, list):
         value = value[0] if len(value) == 1 else {"deck": value}
     for each in (value.get("best"), value) if isinstance(value, dict) else ():
-        if isinstance(each, dict) and (written := _named_deal(each)):
+        if isinstance(each, dict) and (written := _deal_of(each, size, each.keys() >= _OUR_KEYS)):
+            for key, fact in written.facts.items():
+                if not (field_of(key) or is_no_claim(key) or fact == {}):
+                    raise BeggarError(f"the key {quoted(key)} would not be used: remove it")
             return written
     raise BeggarError(_NO_DEAL)
 
 
-def _named_deal(facts: dict[str, Any], in_list: bool = False) -> Written | None:
-    """Find the deal under ``deal``, or a hand under each player, or else cards under ``deck``."""
+def _deal_of(
+    facts: dict[str, Any], size: int, is_ours: bool, in_list: bool = False
+) -> Written | None:
+    """Find the deal under ``deal``, or a hand under each player, or ``deck``, or by its cards."""
     cards = {key: v for key, v in facts.items() if isinstance(v, str | list) and "=" not in v}
     seats = sorted((key for key in cards if _SEAT_KEY.fullmatch(key)), key=lambda k: (len(k), k))
     keys = ["deal"] if "deal" in cards else seats if seats[1:] else ["deck"]
-    if keys[0] not in cards:
+    first = cards.get(keys[0])
+    is_word = keys[0] in ("deck", "a") and isinstance(first, str) and not is_deal(first)
+    if first is None or (in_list and is_word):  # as in "deck": "standard", above the deals
+        keys = [] if is_ours or seats else _keys_of_cards(cards, size)
+    if not keys:
         return None
-    first = cards[keys[0]]
-    if in_list and keys[0] in ("deck", "a") and isinstance(first, str) and not is_deal(first):
-        return None  # as in "deck": "standard", above the deals
     text = "/".join(_cards(cards[key]) for key in keys)
     others = {key: fact for key, fact in facts.items() if key not in keys}
-    if keys == ["deck"] and any(isinstance(card, dict) for card in cards["deck"]):
+    if "hands" not in others and others.get("pile"):  # with the hands, it is how a game ended
+        without_pile(f"pile: {_cards(others['pile'])}")
+    if not keys[1:] and any(isinstance(card, dict) for card in cards[keys[0]]):
         return Written(text, others, "last-on-top", digits=False)
     has_zero = bool(re.search("(?<!1)0", text))  # which no rank has
-    return Written(text, others, digits=not keys[1:] or has_zero)
+    has_player_0 = keys == seats and bool(re.search("[a-z]0$", keys[0]))
+    return Written(text, others, None, not keys[1:] or has_zero, has_player_0)
+
+
+def _keys_of_cards(values: dict[str, str | list[Any]], size: int) -> list[str]:
+    """Give the one key that holds a deal, or those whose hands make up the deck."""
+    sizes = {}
+    for key, value in values.items():
+        text = value if isinstance(value, str) else re.sub(r'[]["]', "", _text(value))
+        if key not in (*_NO_DEALS, "pile") and "{" not in text and is_deal(text):
+            sizes[key] = count_cards(text)
+    is_one_text = len(sizes) == 1 and isinstance(values[min(sizes)], str)
+    return [*sizes] if is_one_text or sum(sizes.values()) == size else []
 
 
 def _cards(card: Any) -> str:

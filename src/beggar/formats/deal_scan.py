@@ -27,12 +27,15 @@ _SPAN = r"20..-|[1-9][0-9]{1,2}-[1-9][0-9]{1,2}$"  # of years, or of lengths
 _FEW_DIGITS = rf"(?!{_SPAN})[0-5]{{2,}}(?:[-/]+[0-5]{{2,}})+|[0-5]{{12,}}|(?<=[0-5]{{8}}\|)[0-5]+"
 _FEW_RANKS = rf"(?=.*[JQKAX])(?=.*[\s,;/])(?:{CARD}[\s,;\"'/]*)++|(?-i:[JQKA]{{3,}})"
 _FEW = re.compile(rf"(?i){_FEW_DIGITS}|{_FEW_RANKS}|(?=.*[-./\u2013\u2014]){SIGN}{{2,}}")
+_TWO_COUNTS = re.compile(r"[1-9][0-9]{1,4}/[1-9][0-9]{0,3}")
+"""After other cards, 345/45 is the cards and tricks, and not two more hands."""
 
 
 class Cut(NamedTuple):
     before: str
     deal: str
     after: str
+    unread: tuple[str, ...] = ()
 
 
 @lru_cache(8)  # a line is looked at ahead of its turn, and then in it
@@ -42,6 +45,8 @@ def find_deal(line: str, size: int = 0) -> Cut | None:
     cards = [word for word in words if _is_cards(word)]
     if not 0 < size <= sum(len(word[0]) for word in cards):
         few = {word for word in words if _FEW.fullmatch(line, *word.span())}
+        first = min([*cards, *few], key=re.Match.start, default=None)
+        few = {word for word in few if word is first or not _TWO_COUNTS.fullmatch(word[0])}
         # Among other words, a few cards may be initials or a date.
         is_prose = any(word[0][:3].isalpha() for word in words if word not in few)
         is_enough = not is_prose or 0 < size <= sum(count_cards(word[0]) for word in few)

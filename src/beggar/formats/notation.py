@@ -13,7 +13,7 @@ from beggar.formats.cards import Card, abbreviate, reader
 from beggar.formats.claims import claim_of, field_of
 from beggar.formats.deal_json import Written, load, unpack
 from beggar.formats.pack import lacking
-from beggar.formats.players import SEAT_LABEL, named_hands
+from beggar.formats.players import SEAT_LABEL, named_hands, without_pile
 from beggar.game.deal import Deal
 from beggar.game.rules import CAMICIA, FULL_DECK, ORDINARY, RANKS, Deck
 
@@ -31,7 +31,7 @@ _QUOTES = "'\"`\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
 _TIDY = str.maketrans(_HYPHENS + "\u2764", "-" * len(_HYPHENS) + "♥", _INVISIBLE + _QUOTES)
 COUNTS_FIRST = re.compile(r"[0-9]+ ?([,;\t]) ?[0-9]+ ?\1 ?\w* ?\1 ?([^,;\t\n]{5,})")
 _SLASHED_LINE = r"(?m)^.*?[^\s/|] ?[/|] ?[^\s/|]"
-_TWO_SLASHED_WORDS = r"-\S*[/|][^\s/|,]*-[^\s/|,]*+[\s,]+[^\s/|,]{2,}+[/|]"
+_TWO_SLASHED_WORDS = r"(?<!\S)[^\s-]*+-\S*[/|][^\s/|,-]*+-[^\s/|,]*+[\s,]++[^\s/|,]{2,}+[/|]"
 UVA_LINE = re.compile(r"(?i:[SHDC][2-9TJQKA][ \t]+){12}(?i:[SHDC][2-9TJQKA])")
 UVA_DECK = re.compile(rf"(?:{UVA_LINE.pattern}\n+){{3}}{UVA_LINE.pattern}")
 
@@ -46,6 +46,12 @@ class Entry(NamedTuple):
     """These are unchecked facts such as ``rules`` or ``cards``."""
     names: tuple[str, ...] = ()
     """The hands were labelled with these players' names."""
+
+    def led_by(self, leader: int | None) -> "Entry":
+        """Turn the table so that the leader, if one is named, is player 1."""
+        first = (leader or 1) - 1
+        names = self.names[first:] + self.names[:first]
+        return self._replace(deal=self.deal.led_by(leader), names=names)
 
 
 def parse_entry(
@@ -66,7 +72,7 @@ def parse_entry(
         raise BeggarError(f"a deal is text, not {type(text).__name__}: give one like -JQ-/K--A")
     text = text.lstrip("\ufeff")
     is_json = re.match(r"[\s\[]*\{", text)  # lists without an object are read as plain text
-    written = unpack(load(text)) if is_json else Written(text, {})
+    written = unpack(load(text), deck.size) if is_json else Written(text, {})
     return read_written(written, players, dealt, deck, likely_players)
 
 
@@ -76,7 +82,7 @@ def read_written(
     """Read the text of a deal in each way that its long dashes allow."""
     if len(written.text) > MAX_TEXT:
         raise BeggarError(f"the text is over {MAX_TEXT:,} characters long: give one deal")
-    names, text = _with_seats_for_names(written.text)
+    names, text = _with_seats_for_names(without_pile(written.text))
     text, facts, dealt = tidy(text), written.facts, written.dealt or dealt
     table = claim_of(fact for fact in facts.items() if field_of(fact[0]) in ("players", "leader"))
     players = table.players if players is None else players
@@ -91,8 +97,8 @@ def read_written(
     if len(found) != 1:
         raise BeggarError("a long dash or ellipsis may be 1, 2 or 3 cards: type a - for each")
     deal, how = found.pop()
-    first = (table.leader or 1) - 1
-    return Entry(deal.led_by(table.leader), how, facts, names[first:] + names[:first])
+    leader = None if table.leader is None else table.leader + written.counts_from_zero
+    return Entry(deal, how, facts, names).led_by(leader)
 
 
 def _with_seats_for_names(text: str) -> tuple[tuple[str, ...], str]:

@@ -13,7 +13,10 @@ MAX_NAME = 24
 _UNPRINTABLE = ("Cc", "Cs")
 """These are Unicode's categories of control characters, and of the bytes that were not text."""
 
-SEAT_LABEL = re.compile(r"(?i)(?<![^\s,;/|(`])(?:(?:player|hand|p)[ _]?)?([0-9]{1,2}|[a-z]) ?[:=]")
+SEAT_LABEL = re.compile(
+    r"(?i)(?<![^\s,;/|(`])(?:(?:player|hand|p)[ _]?)?([0-9]{1,2}|[a-z])(?:['\u2019]?s hand)? ?[:=]"
+)
+PILE = re.compile(r"\b(?:pile|stack) ?[:=](.*)", re.I)
 _WORD = r"""[^\W\d_][^\s:=,;/|"`*<>(){}\[\]]{0,40}+"""
 _SPELT_CARD = rf"(?:(?:{CARD})++|[-.JQKAXC?0-9]++|of|(?:{ANY_SUIT})s?)(?!\S)"
 _NAME_LABEL = re.compile(
@@ -63,6 +66,21 @@ def named_hands(text: str) -> dict[str, str]:
     ends = [*(label.start() for label in labels[1:]), len(text)]
     hands = (text[label.end() : end] for label, end in zip(labels, ends, strict=True))
     return {name: hand.strip(" \t\r\n/|,;") for name, hand in zip(names, hands, strict=True)}
+
+
+def is_empty_pile(text: str) -> bool:
+    cards = (pile.strip(" \r.'\"[]()").lower() for pile in PILE.findall(text))
+    return {*cards} <= {"", "empty", "none"}
+
+
+def without_pile(text: str) -> str:
+    """Take out a pile that is empty, and refuse any other."""
+    if not is_empty_pile(text):
+        raise BeggarError(
+            "there are cards on the pile, and play starts between two tricks: give the hands "
+            "once the pile is taken"
+        )
+    return PILE.sub("", text)
 
 
 def agreed_names(given: tuple[str, ...], labels: tuple[str, ...]) -> tuple[str, ...]:

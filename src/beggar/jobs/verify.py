@@ -12,10 +12,19 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple
 
-from beggar.checking import Alike, Checked, check_rows, faults, holds_under, truth, uva_answer
+from beggar.checking import (
+    SWAPPED,
+    Alike,
+    Checked,
+    check_rows,
+    faults,
+    holds_under,
+    truth,
+    uva_answer,
+)
 from beggar.errors import BeggarError
 from beggar.files import get_path, is_database
-from beggar.formats.claims import CHECKED, Claim
+from beggar.formats.claims import CHECKED, COUNTS, Claim
 from beggar.formats.game_json import identified_json
 from beggar.formats.lists.files import read_lines
 from beggar.formats.lists.layouts import read_list
@@ -81,8 +90,8 @@ SHOWN = 1000
 """This many rows, failed claims and known games are kept for a report, of each."""
 _FEW = 10
 _IN_MEMORY = 2**22
-_OPEN = "\0"
-"""In the JSON this holds the place of a verdict that only the end of the list can settle."""
+_OPEN = dict(zip(COUNTS, "\0\1\2", strict=True))
+"""In the JSON these hold the place of a verdict that only the end of the list can settle."""
 
 
 class Cycle(NamedTuple):
@@ -109,8 +118,10 @@ class Verification:
         self.uneven = 0
         self.first_uneven: list[Checked] = []
         self.doubtful = 0
-        """This many deals fail by bare numbers alone, and none of the list's has been right."""
-        self._bare_are_counts = False
+        """This many deals fail by bare numbers alone, in places that may hold something else."""
+        self._doubts: Counter[str | None] = Counter()
+        self._counts: set[str] = set()
+        """The bare numbers in these places have shown that they are what they were taken for."""
         self.longest: Checked | None = None
         self.first_rows: list[Checked] = []
         self.failures: list[Checked] = []
@@ -167,7 +178,7 @@ class Verification:
             if table.uneven:
                 self.uneven += 1
                 self.first_uneven += [each] * (self.uneven <= _FEW)
-            if row.claim.bare and not self._bare_are_counts:
+            if row.claim.bare and row.claim.bare[-1] not in self._counts:
                 self._note_bare(each)
             if each.game:
                 self._note_replayed(each, each.game)
@@ -179,6 +190,7 @@ class Verification:
                     self._arrays["results"].write("".join(pending))
                     pending.clear()
         self._arrays["results"].write("".join(pending))
+        self.doubtful = sum(self._doubts[field] for field in COUNTS if field not in self._counts)
         self.claims, self.failed = self.claims - self.doubtful, self.failed - self.doubtful
         self.unchecked += self.doubtful
         self.failures = [each for each in self.failures if not self.is_in_doubt(each)]
@@ -193,18 +205,23 @@ class Verification:
         return json.dumps(described | {"uneven": table.uneven})[1:-1]
 
     def _note_bare(self, each: Checked) -> None:
-        """Bare numbers are counts only if one of the list's is right, under some habit."""
+        """A bare number that is right, under some habit, vouches for its place and those before.
+
+        Numbers that are right only when swapped show that the order is not the one assumed.
+        """
         claim, game = each.row.claim, each.game
         wrong = faults(claim, truth(game)) if game else []
-        if {"cards", "tricks"} & set(claim.bare) - set(wrong) or (
-            game and holds_under(claim, game)
-        ):
-            self._bare_are_counts, self.doubtful = True, 0
-        else:
-            self.doubtful += _fails_by_bare_numbers(each)
+        habit = holds_under(claim, game) if game and wrong else None
+        right = set(claim.bare) - set(() if habit and SWAPPED not in habit else wrong)
+        if "cards" in right:
+            self._counts.add("cards")
+        if "tricks" in right:
+            is_seat = claim.winner in range(each.table.players + 1)
+            self._counts.update(COUNTS if is_seat else COUNTS[:2])
+        self._doubts[_wrong_bare_number(each)] += 1
 
     def is_in_doubt(self, each: Checked) -> bool:
-        return bool(self.doubtful) and _fails_by_bare_numbers(each)
+        return _wrong_bare_number(each) not in (None, *self._counts)
 
     def _note_replayed(self, each: Checked, game: Game) -> None:
         self.compared += 1
@@ -241,7 +258,9 @@ class Verification:
             spool.read(len(",\n"))  # Each item starts with a comma.
             yield f', "{key}": [\n'
             while piece := spool.read(2**16):
-                yield piece.replace(_OPEN, "null" if self.doubtful else "false")
+                for field, mark in _OPEN.items():
+                    piece = piece.replace(mark, "false" if field in self._counts else "null")
+                yield piece
             yield "\n]"
         yield "}"
 
@@ -251,9 +270,11 @@ class Verification:
         return result
 
 
-def _fails_by_bare_numbers(each: Checked) -> bool:
+def _wrong_bare_number(each: Checked) -> str | None:
+    """Give the first field that fails, if only bare numbers do."""
     claim, game = each.row.claim, each.game
-    return bool(not each.ok and game and set(faults(claim, truth(game))) <= set(claim.bare))
+    wrong = faults(claim, truth(game)) if game and not each.ok else []
+    return wrong[0] if wrong and set(wrong) <= set(claim.bare) else None
 
 
 def _row_json(each: Checked, table: str) -> str:
@@ -263,9 +284,11 @@ def _row_json(each: Checked, table: str) -> str:
         return (
             f',\n{{"deal": "{row.deal}", {table}, "seed": null, "status": "finished", '
             f'"cards": {cards}, "tricks": {tricks}, "winner": {winner}, "period": null, '
-            f'"lead_in": null, "published": null, "line": {row.line}, "ok": true}}'
+            f'"lead_in": null, "published": null, "line": {row.line}, '
+            f'"ok": {"true" if row.is_read_whole else "null"}}}'
         )
-    result = identified_json(game) | {"line": row.line, "ok": None if game.is_undecided else ok}
+    is_open = game.is_undecided or (ok and not row.is_read_whole)
+    result = identified_json(game) | {"line": row.line, "ok": None if is_open else ok}
     del result["hands"], result["pile"]  # The kernel cannot give them for the other rows.
     if not game.period:
         del result["cycle"]
@@ -276,4 +299,5 @@ def _row_json(each: Checked, table: str) -> str:
     if row.uva:
         result["uva"] = uva_answer(game)
     text = ",\n" + json.dumps(result)
-    return text.replace('"ok": false', f'"ok": {_OPEN}') if _fails_by_bare_numbers(each) else text
+    field = _wrong_bare_number(each)
+    return text.replace('"ok": false', f'"ok": {_OPEN[field]}') if field else text

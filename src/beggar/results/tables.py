@@ -96,7 +96,7 @@ def _table(result: Any) -> Columns:
         # The results of `ancestors` and `verify` live with their jobs, which import this file.
         case object(found=list(games)):
             return _games(games)
-        case object(checked=int()):
+        case _ if hasattr(result, "checked"):
             header = ("line", "deal", "rules", "status", "cards", "tricks", "winner", "ok")
             return Columns(header, list(map(itemgetter(*header), result.to_json()["results"])))
         case dict() if ALL in result:

@@ -12,6 +12,7 @@ from beggar.checking import LONG_GAME, Checked, faults, holds_under, truth, uva_
 from beggar.cli import options, render
 from beggar.cli.options import Command
 from beggar.errors import quoted
+from beggar.formats.claims import Claim
 from beggar.formats.notation import deck_mismatch, unevenness
 from beggar.formats.wording import counted
 from beggar.game.deal import Deal
@@ -36,15 +37,15 @@ _LINES_NAMED = 10
     "--columns",
     metavar="TITLES",
     help="Name the columns where the file does not, as in year,deal,cards,tricks. "
-    "A column with any other title, such as year or -, is not checked.",
+    "Write - for a column that is not to be checked.",
 )
 @options.as_json
 def command(as_json: bool, **asked: Any) -> int:
     """Replay a list of deals and check its claims.
 
     FILE (- for standard input) is a store, a table, JSON, or free text in which a deal takes the
-    counts around it. The report says how it was read. The exit code is 1 if a claim fails or
-    belongs to no deal.
+    counts around it. The report says how it was read. The exit code is 1 if a claim fails, or
+    if something beside a deal was not checked.
 
     \b
     Examples:
@@ -105,7 +106,7 @@ def _table(verified: Verification) -> str:
     for each in results:
         row, table, cards, tricks, winner, game, ok = each
         verdict = "FAILED" if not ok else "ok" if row.claim.is_made else "none"
-        if verified.is_in_doubt(each) or (ok and row.claim.unread):
+        if verified.is_in_doubt(each) or (ok and not row.is_read_whole):
             verdict = "unchecked"
         outcome: int | str = winner or "loop"
         if game and game.is_undecided:
@@ -120,15 +121,18 @@ def _table(verified: Verification) -> str:
 def _failure(result: Checked, game: Game) -> str:
     claim, right = result.row.claim, truth(game)
     wrong = "; ".join(
-        f"{name.replace('_', ' ')} {_shown(getattr(right, name))}, "
-        f"not {_shown(getattr(claim, name))} as claimed"
+        f"{name.replace('_', ' ')} {_shown(right, name, claim.from_zero)}, "
+        f"not {_shown(claim, name, claim.from_zero)} as claimed"
         for name in faults(claim, right)
     )
     habit = holds_under(claim, game)
     return f"Line {result.row.line}: {wrong}." + (f" It holds with {habit}." if habit else "")
 
 
-def _shown(value: int | str) -> str:
+def _shown(claim: Claim, name: str, from_zero: bool) -> str:
+    value: int | str = getattr(claim, name)
+    if name == "winner" and from_zero and claim.winner:
+        return f"player {claim.winner - 1}"
     return f"{value:,}" if isinstance(value, int) else value
 
 
@@ -157,7 +161,7 @@ def _unchecked(verified: Verification) -> list[str]:
     if verified.doubtful:
         lines.append(
             f"The bare numbers of {counted(verified.doubtful, 'deal')} were NOT UNDERSTOOD, since "
-            "none is a right count: name them, as in --columns deal,year,cards."
+            "none in their place is a right count: name them, as in --columns deal,year,cards."
         )
     return lines
 

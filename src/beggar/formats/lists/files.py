@@ -1,18 +1,25 @@
 """Files and stdin: their lines, in any encoding and in flat memory, or the one deal they hold."""
 
+from __future__ import annotations
+
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, tee
+from typing import TYPE_CHECKING
 
 from beggar.errors import BeggarError, quoted
 from beggar.formats.deal_json import MAX_JSON
 from beggar.formats.notation import Entry, parse_entry
+from beggar.formats.players import without_pile
 from beggar.game.deal import Deal
 from beggar.game.rules import Deck
+
+if TYPE_CHECKING:
+    from beggar.formats.lists.reading import Row, Skipped
 
 _SAMPLE = 2**18
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -66,13 +73,18 @@ def only_entry(
 ) -> Entry | None:
     """Read a file that is a bare deal or a list of one. Give None if it holds several."""
     from beggar.formats.lists.layouts import read_list  # slow to load
-    from beggar.formats.lists.reading import Reading, Row
+    from beggar.formats.lists.reading import BLANK, Reading, Row
 
-    rows: list[Row] = []
-    with suppress(BeggarError):
-        items = read_list(Reading(lines, players, dealt, deck))
-        rows = list(islice((item for item in items if isinstance(item, Row)), 2))
+    reading = Reading(lines, players, dealt, deck)
+    items, copy = tee(read_list(reading))
     parse = partial(parse_entry, players=players, dealt=dealt, deck=deck, likely_players=likely)
+    try:
+        rows = list(islice((item for item in copy if isinstance(item, Row)), 2))
+    except BeggarError:
+        with suppress(BeggarError):
+            return parse("\n".join(lines))
+        without_pile("\n".join(lines))
+        raise  # this names the line, and does not blame the words around a deal
     if not rows:
         return parse("\n".join(lines))
     with suppress(BeggarError):
@@ -83,5 +95,35 @@ def only_entry(
     if rows[1:]:
         return None
     (row,) = rows
+    for line in (item for item in items if not isinstance(item, Row)):
+        between = lines[min(line.line, row.line) : max(line.line, row.line)]
+        is_apart = not all(text.strip(BLANK) for text in between)
+        # Other paragraphs may be a title, or the rest of a report that gives the game's result.
+        is_harmless = line.is_known or (is_apart and (line.line == 1 or row.claim.is_made))
+        if line.unchecked or not is_harmless:
+            raise _unused(line)
+    if reading.unknown:
+        raise BeggarError(
+            f"the key or column {quoted(reading.unknown)} would not be used: remove it"
+        )
     facts = {"rules": row.claim.rules, "deck": row.claim.deck, "leader": row.claim.leader}
     return (row.entry or Entry(Deal.of(row.deal), row.dealt, {}))._replace(facts=facts)
+
+
+def rows_to_play(items: Iterable[Row | Skipped]) -> Iterator[Row]:
+    """Give the rows of a list. What was not understood may say how they are played."""
+    from beggar.formats.lists.reading import Row
+
+    for item in items:
+        if isinstance(item, Row):
+            yield item
+        elif item.unchecked:
+            raise _unused(item)
+
+
+def _unused(line: Skipped) -> BeggarError:
+    without_pile(line.text)  # which has a message of its own
+    return BeggarError(
+        f"{quoted(line.text.strip(), 70)} on line {line.line} would not be used: remove it, or put "
+        "it on a line that starts with #"
+    )

@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import tee
+from itertools import islice, tee
 from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError
-from beggar.formats.claims import CHECKED, COUNTS, Claim, claim_of, field_of
+from beggar.formats.claims import CHECKED, Claim, claim_of, field_of, is_no_claim
 from beggar.formats.deal_json import Written
 from beggar.formats.deal_scan import is_deal
+from beggar.formats.lists.beside import may_claim
 from beggar.formats.notation import UVA_DECK, Entry, cards_in, parse_entry, read_written
 from beggar.game.deal import Deal
 from beggar.game.rules import FULL_DECK, RANKS, Deck, get_rules
@@ -19,8 +20,7 @@ REMEMBERED = 2**16
 """This many claims are kept as they were read: a long list has the same ones over and over."""
 BLANK = ',;\t "\xa0\x0c\x1a'
 _MOST_NAMES = 50
-_LISTED = (*COUNTS, "winners")
-"""A list under one of these keys holds claims, which cannot be matched with their deals."""
+_MOST_LINES_OF_A_ROW = 100
 
 # The commonest notations, which need no parser. The bounds keep a deal within MAX_CARDS.
 _LETTERS = r"[-JQKAXC.]{8,260}+(?:[/| \n][-JQKAXC.]{8,260}+)?(?<![-JQKA]\.)"
@@ -40,6 +40,12 @@ class Row(NamedTuple):
     entry: Entry | None = None
     """This is set for all but the commonest notations."""
     uva: bool = False
+    has_unread_line: bool = False
+    """A line in its paragraph may make a claim about it, but was not understood."""
+
+    @property
+    def is_read_whole(self) -> bool:
+        return not (self.claim.unread or self.has_unread_line)
 
     def taking(self, claim: Claim) -> "Row | None":
         """Give the row with a claim from another line, if that adds to its own and fits it."""
@@ -49,13 +55,17 @@ class Row(NamedTuple):
         unread = self.claim.unread + claim.unread
         return self._replace(claim=self.claim._replace(**new, unread=unread)) if fits else None
 
-    def leader_first(self) -> "Row":
-        """Turn the table, and the claim with it, so that the leader whom it names is player 1."""
-        claim = self.claim
-        deal = (self.entry.deal if self.entry else Deal.of(self.deal)).led_by(claim.leader)
-        if claim.leader and claim.winner and claim.winner <= deal.players:
-            claim = claim._replace(winner=(claim.winner - claim.leader) % deal.players + 1)
-        return self._replace(deal=str(deal), claim=claim, entry=Entry(deal, self.dealt, {}))
+    def in_our_seats(self) -> "Row":
+        """Count the players from 1, and turn the table so that any named leader is player 1."""
+        leader, winner = self.claim.leader, self.claim.winner
+        if self.claim.from_zero:
+            leader = None if leader is None else leader + 1
+            winner = winner if winner is None or self.claim.status == "loop" else winner + 1
+        entry = (self.entry or Entry(Deal.of(self.deal), self.dealt, {})).led_by(leader)
+        if leader and winner and winner <= entry.deal.players:
+            winner = (winner - leader) % entry.deal.players + 1
+        claim = self.claim._replace(leader=leader, winner=winner)
+        return self._replace(deal=str(entry.deal), claim=claim, entry=entry)
 
 
 class Skipped(NamedTuple):
@@ -65,8 +75,8 @@ class Skipped(NamedTuple):
     """This says whether the line may be a claim or a deal."""
     claim: Claim = Claim()
     """This is what it would say of a deal nearby."""
-    is_apart: bool = False
-    """Its title shows that it is about something else."""
+    is_known: bool = False
+    """It is a comment or a heading, or has a label that we list."""
 
 
 @lru_cache(2**12)  # lines such as `114 cards` come over and over
@@ -88,7 +98,10 @@ class Reading:
         self._setting: dict[str, Any] = {}
         self._likely_players = 2
         self.numbered: bool | None = None
-        """This says whether a lone number before a deal only names its row. The first one tells."""
+        """This says whether a lone number before a deal is no count. The first one tells."""
+        self._next_row: int | None = None
+        self.unknown: str | None = None
+        """This is the first key or column that is neither used nor listed."""
 
     def ahead(self) -> Iterator[tuple[int, str]]:
         """Give the next lines with their numbers. They stay unread."""
@@ -107,11 +120,26 @@ class Reading:
         if len(self.taken) < _MOST_NAMES and not self.taken.get(name):
             self.taken[name] = meaning
 
+    def is_in_run(self, number: str) -> bool:
+        """Tell whether the number that starts a row is the next of 1, 2, 3 or of 0, 1, 2."""
+        if self._next_row is None:
+            first = 1 if number.strip("0") else 0
+            second = re.compile(rf"\W*0*{first + 1}\b")
+            has_second = any(map(second.match, islice(self.below(), _MOST_LINES_OF_A_ROW)))
+            self._next_row = first if has_second else -1
+        is_next = number == str(self._next_row).zfill(len(number))
+        self._next_row += is_next
+        return is_next
+
     def claim(self, facts: Collection[tuple[str, object]]) -> Claim:
+        """Give what labels or keys say. An unknown one is left unread, if it may be a claim."""
+        unread = []
         for name, fact in facts:
-            self.account(name, None if isinstance(fact, list | dict) else field_of(name))
-        nested = [name for name, fact in facts if name in _LISTED and isinstance(fact, list | dict)]
-        return claim_of(facts)._replace(unread=tuple(nested)) if nested else claim_of(facts)
+            self.account(name, field := None if isinstance(fact, list | dict) else field_of(name))
+            if not (field or is_no_claim(name)):
+                self.unknown = self.unknown or name
+                unread += [name] * may_claim(str(fact))
+        return claim_of(facts)._replace(unread=tuple(unread)) if unread else claim_of(facts)
 
     def follow(self, claim: Claim) -> None:
         """Take the rules and players that a line names, if any, for the deals below it."""
@@ -146,5 +174,6 @@ class Reading:
             deal = Written(deal, {})
         deal = deal._replace(facts={"rules": claim.rules})
         entry = read_written(deal, players, self.dealt, self.deck, likely)
+        claim = claim._replace(from_zero=True) if deal.counts_from_zero else claim
         uva = bool(UVA_DECK.fullmatch(deal.text))
         return Row(self.line, str(entry.deal), claim, entry.dealt, entry, uva)

@@ -8,8 +8,9 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from beggar.errors import BeggarError
-from beggar.formats.claims import CHECKED, DEAL, HAND, claim_of, field_of
+from beggar.formats.claims import CHECKED, DEAL, HAND, claim_of, field_of, is_no_claim
 from beggar.formats.deal_scan import RULER, count_cards, find_deal, is_deal
+from beggar.formats.lists.beside import may_claim, read_words
 from beggar.formats.lists.reading import BLANK, COMMON, REMEMBERED, Reading, Row, Skipped
 from beggar.formats.lists.text import claim_beside, remark, text_row
 from beggar.formats.players import SEAT_LABEL
@@ -37,6 +38,8 @@ def header(text: str, reading: Reading, above: "TitledRows | None") -> "TitledRo
         others = (title for title in titles if not HAND.fullmatch(title))
         if not titles[1:] or any(map(_NUMBER_OR_CLAIM.search, others)):
             continue
+        if not titles[2:] and {"winner", "leader"} & {*dict(read_words(" ".join(titles)).said)}:
+            continue  # as in `winner,B`
         # Any sentence has cells between single spaces, so there half of the titles must be known.
         enough = {" ": max(2, len(titles) / 2), "  ": 2}.get(gap, 1)
         if sum(map(_is_title, titles)) >= enough:
@@ -74,6 +77,8 @@ class TitledRows:
         self._places = [range(*title.span()) for title in _SPACED["  "].finditer(header)]
         self._hands: list[int] = []
         self._fields = {at: title for at, title in enumerate(titles) if field_of(title)}
+        self._unknown: list[int] = []
+        self._from_zero = False
         self._claim = lru_cache(REMEMBERED)(
             lambda *cells: claim_of(zip(self._fields.values(), cells, strict=True))
         )
@@ -102,7 +107,19 @@ class TitledRows:
         if "".join(cells[len(self._titles) :]).strip():
             raise BeggarError(f"{len(cells)} cells under {len(self._titles)} titles: add quotes")
         claim = self._claim(*map(cells.__getitem__, self._fields))
+        if self._unknown and (unread := tuple(self._unread(cells))):
+            claim = claim._replace(unread=unread)
+        if self._from_zero:
+            claim = claim._replace(from_zero=True)
         return self._reading.row(deal, claim, bool(common))
+
+    def _unread(self, cells: list[str]) -> Iterator[str]:
+        """Give what may be a claim under an unknown title. Row numbers start their rows."""
+        for at in self._unknown:
+            cell = cells[at].strip()
+            is_first = cell.isdigit() and not "".join(cells[:at]).strip()
+            if not (is_first and self._reading.is_in_run(cell)) and may_claim(cell):
+                yield f"{self._titles[at]}: {cell}"
 
     def _settle(self, text: str, gap: str) -> bool:
         """Find the deal: a hand under each player, or under its title, or else by its content."""
@@ -113,7 +130,7 @@ class TitledRows:
         seats = {m[1].zfill(2): at for at, m in enumerate(map(HAND.fullmatch, titles)) if m}
         hands = [seats[seat] for seat in sorted(seats) if cells]
         if hands[1:] and not titled and self._reading.is_deal("/".join(cells[at] for at in hands)):
-            self._hands = hands
+            self._hands, self._from_zero = hands, "00" in seats
         elif len(titled) == 1 and (gap != " " or "/" in cells[titled[0]]):
             self._hands = titled
         elif len(deals) == 1 or sum(count_cards(cells[at]) for at in deals) == self._reading.size:
@@ -121,6 +138,9 @@ class TitledRows:
         for at, title in enumerate(titles) if self._hands else ():
             self._reading.layouts.add("a table")
             self._reading.account(title, "deal" if at in self._hands else field_of(title))
+            if not (at in self._hands or field_of(title) or is_no_claim(title, of_column=True)):
+                self._unknown.append(at)
+                self._reading.unknown = self._reading.unknown or title
         self._fields = {at: title for at, title in self._fields.items() if at not in self._hands}
         return bool(self._hands)
 
@@ -179,7 +199,9 @@ def take_facts(text: str, reading: Reading) -> list[Fact]:
         fact = _fact(line, below, first.end(1), facts[-1].title)
         is_next_game = fact.field == "deal" and (fact.title == top.title or top.field != "deal")
         is_play = awaits_result and (is_play or not below.strip(BLANK))
-        if is_next_game or not (fact.title or is_play):
+        # What is told of the play stands in paragraphs of its own.
+        is_beside_result = fact.field and not facts[-1].title and facts[-1].text.strip(BLANK)
+        if is_next_game or is_beside_result or not (fact.title or is_play):
             break
         facts.append(fact)
         awaits_result &= fact.field not in CHECKED
@@ -207,10 +229,16 @@ def read_facts(facts: list[Fact], reading: Reading) -> Iterator[Row | Skipped | 
         hands = [fact for fact in facts if fact.field == "deal"]
         deal = "\n".join(f"{h.title}: {h.value}" for h in hands) if hands[1:] else hands[0].value
         said = "; ".join(f"{f.field}: {f.value}" for f in facts if f.field not in (None, "deal"))
-        yield from (None, reading.row(deal, claim_beside("", said, reading)), None)
+        yield from (None, reading.row(deal, claim_beside("", said, reading)))
+    # A search's summary is about the search, and not about the deal that it started from.
+    is_summary = not is_game and any(fact.title == "Started from" for fact in facts)
     for line, text, title, _, field in facts:
         reading.line = line
-        if not is_game:
-            yield text_row(text, reading, goes_on=False) or remark(text, reading, not field)
+        if not is_game and (row := text_row(text, reading, goes_on=False)):
+            yield row
+        elif not field and not title:
+            yield Skipped(line, text, is_known=True)
         elif not field:
-            yield remark(text, reading, is_apart=True) if title else Skipped(line, text)
+            yield remark(text, reading, title, is_listed=is_summary or is_no_claim(title))
+        elif not is_game:
+            yield remark(text, reading)
