@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, chain, takewhile
 from typing import Any, NamedTuple
 
@@ -63,8 +64,7 @@ def load(text: str, first_line: int = 1) -> Any:
 
 def _facts(keys: dict[str, Any]) -> dict[str, Any]:
     """Give an object plain keys, and the counts of groups such as ``"stats": {"cards": 5}``."""
-    given = (each for each in keys.items() if each[1] is not None or each[0] in _OUR_KEYS)
-    facts = {re.sub(r"[\s_]", "", key.lower()): value for key, value in given}
+    facts = {_plain(key): v for key, v in keys.items() if v is not None or key in _OUR_KEYS}
     for key, group in [each for each in facts.items() if isinstance(each[1], dict)]:
         if key in ("input", "expected", "period", "leadin"):
             prefix = key if field_of(key) else ""
@@ -74,6 +74,11 @@ def _facts(keys: dict[str, Any]) -> dict[str, Any]:
             lacking = set(CHECKED) - set(map(field_of, facts))
             facts |= {name: group.pop(name) for name in [*group] if field_of(name) in lacking}
     return facts
+
+
+@lru_cache(256)  # every row of a list has the same keys
+def _plain(key: str) -> str:
+    return re.sub(r"[\s_]", "", key.lower())
 
 
 def _holds_deal(value: Any) -> bool:

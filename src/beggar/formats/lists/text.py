@@ -180,18 +180,21 @@ def join_pieces(text: str, reading: Reading) -> Cut | None:
 def _pieces(text: str, reading: Reading) -> list[_Piece]:
     """Look ahead for as long as the lines may be parts of one deal."""
     pieces: list[_Piece] = []
+    labels, size, deals = set(), 0, 0
     for line in islice(chain([text], reading.below()), reading.size + MAX_PLAYERS):
         piece = _piece(line, reading.size)
-        has_room = _size(pieces) < reading.size
+        has_room = size < reading.size
         if piece.label:  # a seat may be part of a larger deck, and a player may be out
-            is_new = all(piece.label != each.label for each in pieces)
+            is_new = piece.label not in labels
             fits = is_new and (has_room or not piece.cards or bool(SEAT_LABEL.match(piece.label)))
         else:  # cards, or one heading between them
             fits = has_room and bool(piece.cards or _size(pieces[-1:]))
-        has_two_deals = sum("/" in each.cards.strip("/") for each in (*pieces, piece)) > 1
-        if not fits or has_two_deals or piece.size >= reading.size or PILE.match(line.strip()):
+        deals += "/" in piece.cards.strip("/")
+        if not fits or deals > 1 or piece.size >= reading.size or PILE.match(line.strip()):
             break
         pieces.append(piece)
+        labels.add(piece.label)
+        size += piece.size
     return pieces
 
 
