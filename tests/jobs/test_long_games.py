@@ -19,7 +19,6 @@ from beggar import (
     plot,
     search,
 )
-from beggar.formats.transcript import trace
 from beggar.game import engine
 from beggar.game.deal import Deal
 from beggar.game.long_games import MAX_PLAYED
@@ -106,7 +105,7 @@ def test_a_graph_of_a_long_game_has_no_more_points_than_that_of_a_short_one():
     lines = plot.game_figure(play(LONG)).axes[0].lines
     assert max(len(line.get_xdata()) for line in lines) < 8344
     assert lines[0].get_xdata()[-1] >= 2 * PERIOD
-    assert max(lines[0].get_ydata()) == max(len(row["hands"][0]) for row in trace(play(LONG)))
+    assert max(lines[0].get_ydata()) == max(len(row["hands"][0]) for row in play(LONG).trace())
 
 
 @dataclass(frozen=True)

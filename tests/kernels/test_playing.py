@@ -146,7 +146,7 @@ def test_a_camicia_loop():
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize(
     ("deck", "players"),
-    [(None, 2), (None, 3), (None, 40), ("J=2,K=1,-=8", 2), ("J=8,X=8,-=60", 2), ("-=9", 2)],
+    [(None, 2), (None, 3), (None, 40), ("J=2,K=1,-=8", 2), ("J=8,X=8,-=60", 2), ("J=0,-=9", 2)],
 )
 def test_seeded_deals(preset, deck, players):
     rules, first = get_rules(preset, deck), 2**62 + 12345
