@@ -168,3 +168,16 @@ def test_bad_input_leaves_nothing_behind(beggar, monkeypatch, arguments, message
     Path("many.txt").write_text(f"{RECORD}\n" * 3)
     assert beggar("gallery", *arguments.split()).refused(message)
     assert sorted(os.listdir()) == ["empty.txt", "many.txt"]
+
+
+def test_a_lists_finder_column_gives_the_credit(beggar):
+    one, two, three, four, five = (shuffled(1, index) for index in range(5))
+    Path("a.csv").write_text(
+        f'deal,finder\n{one},"\'=Ann, <b>"\n# a note, in passing\n{two},Bob\n{RECORD},Bob\n'
+        f"{three},\n\ndeal,note\n{four},fine\n"
+    )
+    Path("b.csv").write_text(f"Finder;Deal\nCy, Di;{five}\nCy;{one}\n")
+    games = beggar("gallery", "site", "a.csv", "b.csv", "--finder", "Us", "--json").json["games"]
+    credits = ["=Ann, <b>", "Bob", "Nessler, 2022", "Us", "Us", "Cy, Di"]
+    assert [game["credit"] for game in games] == credits
+    assert "<b>" not in read("index.html")

@@ -1,14 +1,16 @@
 """Writing a gallery: a folder with an index of games, their credits, and a replay of each."""
 
+import csv
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 
-from beggar.arguments import get_name
+from beggar.arguments import MAX_NAME, get_name
 from beggar.checking import check_rows
 from beggar.errors import BeggarError, quoted
 from beggar.files import is_database, make_folder, write_file
@@ -139,7 +141,7 @@ def _games_of(
                 _check_rules(source, finds[0].game.rules, rules, deck, only_stores)
             yield from finds
         else:
-            yield from map(_credited, _in_list(source, rules, deck))
+            yield from _in_list(source, rules, deck)
     elif records := "/" not in source and found_by(source):
         yield from map(_from_record, records)
     else:
@@ -163,9 +165,9 @@ def _record_of(game: Game) -> Record | None:
     return _by_deal().get((str(game.deal), replace(game.rules, deck=game.deal.deck)))
 
 
-def _credited(game: Game) -> Credited:
+def _credited(game: Game, finder: str | None = None) -> Credited:
     record = _record_of(game)
-    return _from_record(record)._replace(game=game) if record else Credited(game)
+    return _from_record(record)._replace(game=game) if record else Credited(game, finder)
 
 
 @cache
@@ -184,12 +186,13 @@ def _in_store(path: Path, best: int | None) -> Iterator[Credited]:
         yield (_credited(find.game) if is_published else found)._replace(goal=run.quest.goal)
 
 
-def _in_list(path: Path, rules: str | None, deck: str | None) -> Iterator[Game]:
+def _in_list(path: Path, rules: str | None, deck: str | None) -> Iterator[Credited]:
     given = get_rules(rules or STANDARD, deck)
     doubtful: list[int] = []
+    lines, lines_again = tee(read_lines(str(path)))
 
     def rows() -> Iterator[Row]:
-        for item in read_list(Reading(read_lines(str(path)), None, DEALT[0], given.deck)):
+        for item in read_list(Reading(lines, None, DEALT[0], given.deck)):
             if not isinstance(item, Skipped):
                 yield item
             elif item.unchecked:
@@ -199,10 +202,12 @@ def _in_list(path: Path, rules: str | None, deck: str | None) -> Iterator[Game]:
     _check_size(len(listed))
     if not listed:
         raise BeggarError(f"{quoted(path, 200)} holds no deal: name a list of deals, or a store")
+    finders = dict(_finders(lines_again, {row.line for row in listed}))
     for checked in check_rows(iter(listed), rules, given.deck if deck else None):
         if not checked.ok:
             doubtful.append(checked.row.line)
-        yield checked.game or play(checked.row.deal, checked.table.rules)
+        game = checked.game or play(checked.row.deal, checked.table.rules)
+        yield _credited(game, finders.get(checked.row.line))
     if doubtful:
         log.warning(
             "Note: %s has %s with a false claim or unread text, from line %s. The gallery shows "
@@ -211,3 +216,19 @@ def _in_list(path: Path, rules: str | None, deck: str | None) -> Iterator[Game]:
             counted(len(set(doubtful)), "line"),
             min(doubtful),
         )
+
+
+def _finders(lines: Iterable[str], with_deals: set[int]) -> Iterator[tuple[int, str]]:
+    """Give the number of each line that has a deal and a name under `finder`, with that name."""
+    titles: list[str] = []
+    for line, text in enumerate(lines, 1):
+        if line not in with_deals:
+            if re.search(r"\w", text) and (found := re.search(r"^[^#]*?([,;\t])", text)):
+                gap = found[1]
+                titles = [title.strip(' "').lower() for title in text.split(gap)]
+        elif "finder" in titles and len(text) < csv.field_size_limit():
+            cells = next(csv.reader([text], delimiter=gap, skipinitialspace=True))
+            name = " ".join(dict(zip(titles, cells, strict=False)).get("finder", "").split())
+            # Such an apostrophe only keeps a spreadsheet from running the name as a formula.
+            if name := re.sub(r"^'(?=[-=+@])", "", name):
+                yield line, name[:MAX_NAME]
