@@ -10,7 +10,7 @@ function declaredIn(...patterns) {
     patterns.some((pattern) => pattern.test(file)),
   );
   const text = files.map((file) => readFileSync(`${TEMPLATES}/${file}`, "utf8")).join("\n");
-  const declared = text.matchAll(/^(const|let|class|function\*?) (?:\{ )?(\w+(?:, \w+)*)/gm);
+  const declared = text.matchAll(/^(const|let|class|(?:async )?function\*?) (?:\{ |\[)?(\w+(?:, \w+)*)/gm);
   const entries = ([, kind, names]) =>
     names.split(", ").map((name) => [name, kind === "let" ? "writable" : "readonly"]);
   return { ...globals.browser, ...Object.fromEntries([...declared].flatMap(entries)) };
@@ -29,7 +29,14 @@ export default [
   { files: ["**/base.js", "**/index.js"], languageOptions: { globals: declaredIn(/^base\.js$/) } },
   { files: ["**/replay/*.js"], languageOptions: { globals: declaredIn(SHARED, REPLAY) } },
   {
-    files: ["**/any_game/*.js"],
-    languageOptions: { globals: declaredIn(SHARED, /^replay\/controls\.js$/, /^any_game\/.*\.js$/) },
+    files: ["**/any_game/*.js", "**/hunt/*.js"],
+    languageOptions: { globals: declaredIn(SHARED, /^replay\/controls\.js$/, /^(any_game|hunt)\/\w+\.js$/) },
+  },
+  // A hunt's worker has no page. It has engine.js, and what hunt/hunting.js lends it.
+  {
+    files: ["**/hunt/worker/*.js"],
+    languageOptions: {
+      globals: { ...globals.worker, dealText: false, shuffle: false, diceFor: false, joined: false },
+    },
   },
 ];

@@ -1,4 +1,4 @@
-"""The page that needs no Python: it plays any deal, forecasts, and measures how long games last."""
+"""The page that needs no Python: it plays any deal, forecasts, measures games, and hunts."""
 
 from typing import Any
 
@@ -25,6 +25,8 @@ ABOUT_PRESETS = {
 
 
 def any_game_page() -> str:
+    from beggar.page.hunt import hunt_given  # loads Numba
+
     presets = {
         name: {"deck": rules.deck.counts, "about": ABOUT_PRESETS[name]}
         | {key: getattr(rules, key) for key in HOUSE_RULES}
@@ -45,7 +47,7 @@ def any_game_page() -> str:
         },
         "famous": [_famous(record) for record in (*PUBLISHED, *filter(_is_best, OWN))],
     }
-    return filled("any_game.html", given=given, back=Link("New game", "#play"))
+    return filled("any_game.html", given=given | hunt_given(), back=Link("New game", "#play"))
 
 
 def _is_best(record: Record) -> bool:
