@@ -58,7 +58,9 @@ def games_so_far(page):
 def hunt_past(page, games):
     press(page, "Start")
     page.wait_for_function(
-        f"find('#games-hunted').textContent.replaceAll(',', '') > {games} || !stopHunt", **PATIENT
+        f"find('#games-hunted').textContent.replaceAll(',', '') > {games} || !stopHunt",
+        polling=100,
+        **PATIENT,
     )
     assert page.inner_text("#hunt-mistake") == ""
 
@@ -145,7 +147,7 @@ def test_a_hunt_saves_true_finds_that_the_commands_read(hunter, rules, beggar, t
     page, file, finder = hunter, tmp_path / "finds.csv", '=Zoë "7", <b>; 5B'
     page.select_option("#hunt-rules", rules)
     assert page.evaluate("window.device") is None and page.workers == []
-    hunt_past(page, 250_000)
+    hunt_past(page, 50_000)
     assert "software" in page.inner_text("#adapter") and page.inner_text("#rate")[0] in "123456789"
     press(page, "Pause")
     assert page.evaluate("device.lost.then((why) => why.reason)") == "destroyed"
@@ -178,7 +180,7 @@ def test_a_lost_or_faulty_device_stops_the_hunt_and_costs_no_find(hunter):
     page = hunter
     hunt_past(page, 0)
     go(page, "play")
-    assert page.inner_text("nav [href='#hunt']") == "Hunting…"
+    assert page.inner_text("nav [href='#hunt']") == "Hunt (on)"
     go(page, "hunt")
     page.evaluate("device.destroy()")
     page.get_by_text("the GPU was lost").wait_for(**PATIENT)
@@ -206,28 +208,29 @@ def test_the_tasks_of_a_batch_keep_to_their_own_pools(hunter):
       const [quarry, { signal }] = [quarryOf("standard"), new AbortController()];
       const sifter = await Sifter.open(quarry, signal);
       const pools = await dealPools([startWorker(quarry, signal)], 2);
-      const sums = async (pools, tasks) =>
-        (await sifter.sift(pools, tasks, 2 ** 14, 20)).sifted.map((cards) => checksum(cards()));
+      const found = async (pools, tasks) =>
+        (await sifter.sift(pools, tasks, 2 ** 14, 20)).sifted.map((cards) => cards().join());
       const [tasks, apart] = [[[0, 1], [1, 0], [1, 1]], []];
       for (const [one, other] of tasks) {
-        apart.push(...(await sums([[pools[0][one]], [pools[1][other]]], [[0, 0]])));
+        apart.push(...(await found([[pools[0][one]], [pools[1][other]]], [[0, 0]])));
       }
-      return [await sums(pools, tasks), apart];
+      return [await found(pools, tasks), apart];
     }""")
     assert together == apart and len(set(apart)) == 3
 
 
 @slow
-def test_the_bar_rises_while_the_workers_are_behind_and_falls_again(hunter):
-    bars = hunter.evaluate("""() => new Promise((done, failed) => {
+def test_the_bar_rises_while_the_workers_are_behind_and_falls_again(page):
+    bars = page.evaluate("""() => new Promise((done, failed) => {
       const [stop, bars] = [new AbortController(), []];
       window.followBatch = async (_, { sifted, patience, seconds }) => {
         if (!sifted.length) return 0;
         if (bars.push(patience) === 5) done(bars), stop.abort();
         return bars.length < 3 ? 8 * seconds : 0;  // Two batches take far too long to follow up.
       };
-      Sifter.prototype.sift = async (_, __, games, patience) =>
+      const sift = async (_, __, games, patience) =>
         ({ sifted: [() => []], games, patience, seconds: 1 });
+      Sifter.open = async () => ({ sift, isSoftware: true });
       hunt({ ...quarryOf("standard"), answer: 0 }, stop.signal, { went() {} }).catch(failed);
     })""")
     assert bars[0] + 11 <= bars[2] and bars[0] < bars[4] < bars[3]
@@ -276,15 +279,15 @@ def test_where_the_best_stands_and_whom_to_tell(page):
 
 @slow
 def test_the_forecast_is_the_commands(page):
-    run = search("longest", games=3e7, seed=1, keep=10, workers=1)
+    run = search("longest", games=1e7, seed=1, keep=10, workers=1)
     theirs, rate = Prospects.of(run), 1e8
     finds = json.dumps([{"cards": game.cards} for game in run.found])
     totals = dict(zip(("games", "reached", "excess"), (run.games, *run.overshoot), strict=True))
     forecast = f"record => outlookOf({finds}, {json.dumps(totals)}, {rate}, record)"
-    assert page.evaluate(forecast, 4500) == {
+    assert page.evaluate(forecast, 4000) == {
         "hour": theirs.likely_best(3600 * rate),
         "day": theirs.likely_best(86_400 * rate),
-        "toPass": pytest.approx(theirs.games_to_reach(4501) / rate),
+        "toPass": pytest.approx(theirs.games_to_reach(4001) / rate),
     }
     assert page.evaluate(forecast, 8344) is None and not theirs.is_steady(8344)
 

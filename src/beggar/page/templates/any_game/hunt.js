@@ -54,7 +54,7 @@ function drawHunt() {
   const preset = huntedRules();
   const quarry = quarryOf(preset);
   const [finds, totals] = [findsUnder(preset), totalsUnder(preset)];
-  write("nav [href='#hunt']", stopHunt ? "Hunting…" : "Hunt");
+  write("nav [href='#hunt']", stopHunt ? "Hunt (on)" : "Hunt");
   write("#start-hunt", stopHunt ? "Pause" : "Start");
   write("#no-webgpu code", `beggar search longest --rules ${preset} --time 1h`);
   find("#start-hunt").disabled = !navigator.gpu;
@@ -74,7 +74,7 @@ function drawHunt() {
 
 function outlookInWords(finds, totals, record) {
   const outlook = outlookOf(finds, totals, pace.rate, record);
-  if (!outlook) return "It takes some 200 million games to tell what to expect.";
+  if (!outlook) return "It is too early to tell what to expect: that may take 200 million games.";
   const [hour, day] = [outlook.hour, outlook.day].map((cards) => figure(Math.ceil(cards / 10) * 10));
   const best = `At this rate your best has an even chance of reaching about ${hour} cards in another hour, and ${day} in a day.`;
   if (finds[0].cards > record) return best;

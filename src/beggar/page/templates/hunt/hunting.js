@@ -10,12 +10,10 @@ const BURSTS_TO_HALVE = 3.7; // So much more patience halves the survivors.
 const MOST_PATIENCE = 100;
 const MEASURED_BEYOND = 450; // Of the games that outlast the bar by so many cards, none is missed.
 
-const checksum = (cards) => cards.reduce((hash, card) => (Math.imul(hash, 31) + card) >>> 0, 0);
-
 /** All that a hunt under these rules needs to know. */
 const quarryOf = (preset) => ({ ...given.hunts[preset], sieve: given.sieve, rules: readRules(preset) });
 
-/** Start a worker, and give a function that calls one of its functions by name. */
+/** Start a worker, and give a function that calls one of its own by name, with the quarry first. */
 function startWorker(quarry, signal) {
   const serve = "onmessage = ({ data: [name, ...given] }) => postMessage(self[name](...given));";
   const parts = [find("#engine").text, shuffle, diceFor, joined, find("#hunt-worker").text, serve];
@@ -42,10 +40,11 @@ function dealPools(workers, count, series = String(Math.random())) {
 }
 
 /** A fault may show only with many tasks, so the known one is played as often as a batch has tasks. */
-async function checkDevice(sifter, pools, tasks, { sieve, answer }) {
+async function checkDevice(sifter, call, pools, tasks, { sieve, answer }) {
   const { sifted } = await sifter.sift(pools, Array(tasks).fill([0, 0]), sieve.check.games, sieve.check.patience);
-  if (sifted.some((survivors) => checksum(survivors()) !== answer)) {
-    throw new Error("the GPU got a known answer wrong, so it would miss finds");
+  for (const survivors of sifted) {
+    const isRight = (await call("checksum", survivors())) === answer;
+    if (!isRight) throw new Error("the GPU got a known answer wrong, so it would miss finds");
   }
 }
 
@@ -88,11 +87,11 @@ async function hunt(quarry, signal, watcher) {
   let pools = await dealPools(workers, count);
   let last = { sifted: [], games, patience, seconds: Infinity };
   for (;;) {
-    const began = secondsNow();
-    if (began > checkedAt + quarry.sieve.checkEvery) {
-      await checkDevice(sifter, checkPools, tasks.length, quarry);
-      checkedAt = began;
+    if (secondsNow() > checkedAt + quarry.sieve.checkEvery) {
+      await checkDevice(sifter, workers[0], checkPools, tasks.length, quarry);
+      checkedAt = secondsNow();
     }
+    const began = secondsNow();
     const [batch, nextPools, spent] = await Promise.all([
       sifter.sift(pools, tasks, games, patience),
       dealPools(workers, count),

@@ -29,6 +29,10 @@ function followUp({ rules, sieve, beyondLine }, survivors, toBeat) {
   return { finds, lengths, seconds: (performance.now() - began) / 1000 };
 }
 
+function checksum(_, survivors) {
+  return survivors.reduce((hash, card) => (Math.imul(hash, 31) + card) >>> 0, 0);
+}
+
 /** Count a game's cards several times as fast as engine.js, which plays only the finds again. */
 function cardsPlayed([first, second], { lastCardFirst, outAtOnce }) {
   held.set(first);
