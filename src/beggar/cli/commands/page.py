@@ -14,8 +14,8 @@ from beggar.files import check_output, write_file
 def command(file: Path | None) -> None:
     """Write one web page that plays any deal, without Python.
 
-    The page also says who is likely to win, and how long games last. It needs no network.
-    FILE is beggar.html by default.
+    The page also says who is likely to win and how long games last, and hunts for the longest
+    game. It needs no network. FILE is beggar.html by default.
 
     \b
     Examples:
