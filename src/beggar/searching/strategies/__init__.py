@@ -47,7 +47,7 @@ OPTIONS = {
 }
 """Each field of a strategy is a flag of `beggar search`. This gives its value's name and help."""
 
-_MOST_DEALS_OF_SMALL_DECK = 10**12
+_MOST_DEALS_OF_SMALL_DECK = 10**11
 _MOST_CARDS_SEATED = 64
 """With a far larger deck the way back to a deal is so long that a beam loses it."""
 
