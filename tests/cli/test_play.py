@@ -81,7 +81,7 @@ def test_names_seat_the_players_and_appear_wherever_they_do(beggar, tmp_path):
     assert str(shuffled(7, players=3)) in run.out
     assert "Player" not in run.out
     assert "  Zoë B plays the " in run.out
-    assert ">Zoë B<" in page.read_text("utf-8")
+    assert r'"names": ["Ann", "Zo\u00eb B", "3"]' in page.read_text("utf-8")  # for its script
     assert "Winner  Bo\n" in beggar("play", "--/J", "--names", "Al,Bo").out
     assert beggar("play", "--names", "Al,Bo", "--json").json["names"] == ["Al", "Bo"]
 

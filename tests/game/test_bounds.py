@@ -8,7 +8,7 @@ from beggar import Rules, enumerate_deals, play
 from beggar.game.bounds import fewest_cards, one_trick_deal
 from beggar.game.rules import STANDARD
 
-DECKS = "J=2,-=7", "Q=2,A=1,-=9", "J=1,Q=1,K=1,A=1,-=7", "J=4,Q=2,-=6", "X=1,J=1,-=11", "-=5"
+DECKS = "J=2,-=7", "Q=2,A=1,-=9", "J=1,Q=1,K=1,A=1,-=7", "J=4,Q=2,-=6", "X=1,J=1,-=11", "J=0,-=5"
 
 
 @pytest.mark.parametrize("house_rules", list(product((False, True), repeat=3)))

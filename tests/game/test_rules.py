@@ -106,3 +106,8 @@ def test_so_is_a_range_of_them(beggar):
     assert beggar("simulate", "--deck", "-=20..21").refused("standard,-=20")
     run = beggar("simulate", "--deck", "standard,-=20..21", "--games", 1, "--json")
     assert run.json["deck"] == ["J=4,Q=4,K=4,A=4,-=20", "J=4,Q=4,K=4,A=4,-=21"]
+
+
+def test_a_run_with_ordinary_cards_alone_prints_a_command_that_repeats_it(beggar):
+    first = beggar("search", "longest", "--deck", "J=0,-=20", "--games", 10, "--json").json
+    assert beggar(*first["command"].split()[1:], "--json").json["found"] == first["found"]

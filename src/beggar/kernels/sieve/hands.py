@@ -72,7 +72,7 @@ def _hands(rules: Rules, share: list[int], size: int) -> int:
     orders = factorial(held) // prod(map(factorial, share))
     if rules.last_card_first:
         return orders * comb(size, held)
-    ends = enumerate(share, 1)
+    ends = [(demand, n) for demand, n in enumerate(share, 1) if demand < size]
     return sum(orders * n // held * comb(size - 1 - demand, held - 1) for demand, n in ends)
 
 
