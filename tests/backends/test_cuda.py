@@ -224,9 +224,9 @@ class SmallTasks(Backward):
 @needs_cuda
 def test_one_launch_gives_each_task_the_harvest_of_the_cpu(on_gpu):
     """The tasks begin with the first, hold loops, and end with a part of one."""
-    strategy, quest = SmallTasks(), Quest("longest", get_rules(deck="J=3,-=11"), 2, "cards", 3, 2)
-    first, state = 0, {"bar": -40}
-    tasks = [*(Task(task, 64) for task in range(first, first + 4)), Task(first + 4, 1)]
+    strategy, quest = SmallTasks(), Quest("longest", get_rules(deck="J=3,-=11"), 2, "cards", 3, 5)
+    state = {"bar": -40}
+    tasks = [*(Task(task, 64) for task in range(4)), Task(4, 1)]
     expected = [strategy.work(quest, state, *share) for share in tasks]
     assert any(found.length is None for harvest in expected for found in harvest.candidates)
     assert on_gpu(strategy.work_through, replace(quest, backend="cuda"), state, tasks) == expected

@@ -26,14 +26,14 @@ QUICK_HEART = "import beggar.cli.progress as w; w.HEARTBEAT = 0.05"
 # From the fourth on, tasks last an hour and never ask whether they are still wanted.
 STUCK = """
 import time, beggar.searching.strategies.genetic as g
-work, late = g.Genetic.work, []
-def stuck(self, quest, state, task, games):
+work, late = g.Genetic._generation, []
+def stuck(self, quest, state, task, games, to_beat):
     if task >= 3:
         late.append(task)
         print("stuck", file=__import__("sys").stderr, flush=True)
         time.sleep(3600)
-    return work(self, quest, state, task, games)
-g.Genetic.work = stuck
+    return work(self, quest, state, task, games, to_beat)
+g.Genetic._generation = stuck
 """
 
 

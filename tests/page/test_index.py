@@ -42,10 +42,13 @@ def test_the_register_starts_with_a_summary_and_the_reader_chooses(
     page.goto((tmp_path / "index.html").as_uri())
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert page.evaluate(TOO_SMALL) == []
+    rows = page.locator("tr[id]:visible")
+    page.get_by_label("Rules").select_option("kingplayer")
+    page.get_by_label("Players").select_option("6")
+    assert "none known" in rows.first.inner_text()
     page.get_by_label("Rules").select_option("camicia")
     page.get_by_label("Players").select_option("2")
-    rows = page.locator("tr[id]:visible")
-    assert "none known" in rows.first.inner_text() and "4,663" in rows.first.inner_text()
+    assert "4,663" in rows.first.inner_text()
     assert "Published at https://github.com/N1k06" in rows.nth(1).inner_text()
     page.get_by_label("Rules").select_option("standard")
     page.get_by_label("Players").select_option("6")
