@@ -47,11 +47,6 @@ def _watched_tricks(game: Game) -> Iterator[tuple[Trick, list[Event]]]:
         events.clear()
 
 
-def pickup_order(size: int, game: Game) -> list[int]:
-    """Give the places in a pile, the first played being 0, as they go under the taker's hand."""
-    return sorted(range(size), reverse=game.rules.last_card_first)
-
-
 def steps(game: Game) -> Iterator[Step]:
     """Give every event, to the end of the game or to the first position that comes back."""
     hands = [deque(hand) for hand in real_cards(game.deal, game.rules)]
@@ -61,7 +56,7 @@ def steps(game: Game) -> Iterator[Step]:
         for event in events:
             moved: tuple[str, ...] = ()
             if event.kind == "takes":
-                moved = tuple(pile[place] for place in pickup_order(len(pile), game))
+                moved = tuple(reversed(pile) if game.rules.last_card_first else pile)
                 hands[event.seat].extend(moved)
             elif event.kind != "out":
                 moved = (hands[event.seat].popleft(),)

@@ -51,6 +51,11 @@ class Record:
         return f"{self.by}, {self.year}"
 
     @property
+    def full_credit(self) -> str:
+        """Credit also the published game from which the search started, if it did."""
+        return self.credit + (f", from {self.started_from}" if self.started_from else "")
+
+    @property
     def is_own(self) -> bool:
         return self.by == "beggar"
 

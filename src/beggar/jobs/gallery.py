@@ -126,8 +126,7 @@ def _check_size(games: int) -> None:
 
 
 def _from_record(record: Record) -> Credited:
-    origin = f", from {record.started_from}" if record.started_from else ""
-    return Credited(record.game, record.credit + origin, record.source, record.release)
+    return Credited(record.game, record.full_credit, record.source, record.release)
 
 
 def _games_of(

@@ -61,6 +61,6 @@ def _famous(record: Record) -> dict[str, Any]:
         "rules": str(record.rules),
         "deck": str(record.rules.deck),
         "what": f"Endless, with a period of {cards}" if record.is_endless else cards,
-        "credit": record.credit + (f", from {record.started_from}" if record.started_from else ""),
+        "credit": record.full_credit,
         "source": None if record.is_own else record.source,
     }

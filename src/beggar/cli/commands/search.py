@@ -210,9 +210,12 @@ def _new_record(place: str, game: Game, command: str, store: Path | None) -> str
 
 
 def _listing(title: str, games: Sequence[Game], most: int = _SHOWN) -> str:
-    more = [f"... and {len(games) - most:,} more, which --json lists"] * (len(games) > most)
-    lines = [f"{title}:", *render.fitted(map(_find_line, games[:most])), *more]
-    return "\n".join(lines) if games else ""
+    shown = render.fitted(map(_find_line, games[:most]))
+    return "\n".join([f"{title}:", *shown, *_and_more(len(games) - most)]) if games else ""
+
+
+def _and_more(left_out: int) -> list[str]:
+    return [f"... and {left_out:,} more, which --json lists"] if left_out > 0 else []
 
 
 def _describe(result: SearchResult) -> str:
@@ -235,11 +238,8 @@ def undecided_games(finds: Sequence[Find], most: int | None = _SHOWN_APART) -> s
     if not finds:
         return ""
     shown = [str(find.game.deal) for find in finds[:most]]
-    more = [f"... and {len(finds) - len(shown):,} more, which --json lists"] * (
-        len(finds) > len(shown)
-    )
     title = "Undecided, as they outlasted the time or the limit (beggar play tries again):"
-    return "\n".join([title, *shown, *more])
+    return "\n".join([title, *shown, *_and_more(len(finds) - len(shown))])
 
 
 def _aside(run: Run) -> str:

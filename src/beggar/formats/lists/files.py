@@ -107,7 +107,7 @@ def only_entry(
             f"the key or column {quoted(reading.unknown)} would not be used: remove it"
         )
     facts = {"rules": row.claim.rules, "deck": row.claim.deck, "leader": row.claim.leader}
-    return (row.entry or Entry(Deal.of(row.deal), row.dealt, {}))._replace(facts=facts)
+    return row.as_entry()._replace(facts=facts)
 
 
 def rows_to_play(items: Iterable[Row | Skipped]) -> Iterator[Row]:

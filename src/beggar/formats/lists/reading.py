@@ -47,6 +47,9 @@ class Row(NamedTuple):
     def is_read_whole(self) -> bool:
         return not (self.claim.unread or self.has_unread_line)
 
+    def as_entry(self) -> Entry:
+        return self.entry or Entry(Deal.of(self.deal), self.dealt, {})
+
     def taking(self, claim: Claim) -> "Row | None":
         """Give the row with a claim from another line, if that adds to its own and fits it."""
         said = {name: getattr(claim, name) for name in (*CHECKED, "leader", "rules", "deck")}
@@ -61,7 +64,7 @@ class Row(NamedTuple):
         if self.claim.from_zero:
             leader = None if leader is None else leader + 1
             winner = winner if winner is None or self.claim.status == "loop" else winner + 1
-        entry = (self.entry or Entry(Deal.of(self.deal), self.dealt, {})).led_by(leader)
+        entry = self.as_entry().led_by(leader)
         if leader and winner and winner <= entry.deal.players:
             winner = (winner - leader) % entry.deal.players + 1
         claim = self.claim._replace(leader=leader, winner=winner)
