@@ -96,11 +96,9 @@ class Quest:
         """Give the command line for this quest, which stops after `games` if they are given."""
         rules, shuffles = str(self.rules), self.seed_used is not None
         usual_deck = shuffles and get_rules(rules).deck == self.rules.deck
-        deck = self.rules.deck
-        typed_deck = deck if deck.penalty_cards else f"J=0,{deck}"  # Bare, it would be refused.
         values = {
             "rules": None if rules == "standard" else rules,
-            "deck": None if usual_deck else typed_deck,
+            "deck": None if usual_deck else self.rules.deck.as_typed,
             "players": None if self.players == 2 else self.players,
             "by": None if self.by == "cards" else self.by,
             "odds": self.odds or None,

@@ -108,6 +108,9 @@ def test_so_is_a_range_of_them(beggar):
     assert run.json["deck"] == ["J=4,Q=4,K=4,A=4,-=20", "J=4,Q=4,K=4,A=4,-=21"]
 
 
-def test_a_run_with_ordinary_cards_alone_prints_a_command_that_repeats_it(beggar):
-    first = beggar("search", "longest", "--deck", "J=0,-=20", "--games", 10, "--json").json
+def test_a_run_with_ordinary_cards_alone_prints_commands_that_work(beggar, tmp_path):
+    line = "--deck", "J=0,-=20", "--games", 10, "--store", tmp_path / "hunt.db"
+    first = beggar("search", "longest", *line, "--json").json
     assert beggar(*first["command"].split()[1:], "--json").json["found"] == first["found"]
+    letter = beggar("store", "export", tmp_path / "hunt.db", "--format", "letter").out
+    assert beggar(*letter.partition("Check:")[2].split()[1:], "--json").json["cards"] == 20

@@ -218,7 +218,7 @@ def _joined(
 
 
 def how_to_repeat(last: Distribution, varied: Sequence[str]) -> str:
-    table = {"rules": last.rules, "deck": last.rules.deck, "players": last.players}
+    table = {"rules": last.rules, "deck": last.rules.deck.as_typed, "players": last.players}
     row = "".join(f"--{name} {table[name]} " for name in varied)
     which = "the last row" if varied else "this"
     return f" To repeat {which}: {row}--seed {last.seed} --games {last.games}" * bool(last.games)

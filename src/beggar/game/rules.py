@@ -100,6 +100,11 @@ class Deck:
         ranks = filter(self.count, RANKS[1:] + ORDINARY)
         return ",".join(f"{rank}={self.count(rank)}" for rank in ranks)
 
+    @property
+    def as_typed(self) -> str:
+        """Give what follows `--deck` in a command. `get_deck` refuses ordinary cards alone."""
+        return str(self) if self.penalty_cards else f"J=0,{self}"
+
 
 def get_deck(deck: Deck | str) -> Deck:
     """Read a deck as typed. One that names only its ordinary cards was meant to keep the rest."""
@@ -109,7 +114,7 @@ def get_deck(deck: Deck | str) -> Deck:
     if not cards.penalty_cards and len(_settings_in(str(deck))) == 1:
         raise BeggarError(
             f"the deck {cards} has no penalty cards: give standard,{cards} to keep them, or "
-            f"J=0,{cards} to do without"
+            f"{cards.as_typed} to do without"
         )
     return cards
 

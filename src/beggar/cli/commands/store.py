@@ -313,7 +313,7 @@ def _letter(run: Run, find: Find) -> str:
         if is_built_in(quest)
         else f"from Python, with the strategy {quest.strategy} and seed {quest.seed}",
         "Check": f"beggar play {game.deal} --rules {shlex.quote(str(quest.rules))} "
-        f"--deck {quest.rules.deck}",
+        f"--deck {quest.rules.deck.as_typed}",
     }
     labelled = {f"{label}:": value for label, value in (hands | facts).items()}
     return _harmless(render.facts(labelled)) + "\n"

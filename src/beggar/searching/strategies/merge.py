@@ -59,7 +59,8 @@ class Merge(Strategy):
     def start(self, quest: Quest) -> State:
         game = self._game(quest)
         if game.deal.deck != quest.rules.deck:
-            raise BeggarError(f"that deal is not the whole deck: give --deck {game.deal.deck}")
+            deck = game.deal.deck.as_typed
+            raise BeggarError(f"that deal is not the whole deck: give --deck {deck}")
         if game.period:
             raise BeggarError("that game never ends: use it with search infinite")
         if game.is_undecided:
