@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from collections.abc import Callable, Collection
 from decimal import Decimal
 from typing import Any
@@ -89,6 +90,19 @@ def get_name(value: object, what: str) -> str | None:
 
 def never() -> bool:
     return False
+
+
+class Interrupt:
+    """A `Stop` that knows when it came, which may be well before the job first asks."""
+
+    at = math.inf
+    """This is by `time.monotonic`."""
+
+    def set(self) -> None:
+        self.at = min(self.at, time.monotonic())
+
+    def __call__(self) -> bool:
+        return self.at < math.inf
 
 
 def check_callbacks(progress: object, stop: object) -> None:

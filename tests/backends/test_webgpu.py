@@ -1,3 +1,6 @@
+import json
+import os
+import subprocess
 import sys
 from functools import partial
 
@@ -107,6 +110,35 @@ def test_a_lost_device_ends_the_run_with_its_store_saved(adapter, beggar, monkey
     assert run.code == 2 and "the device was lost" in run.err.splitlines()[-1]
     with Store.for_writing(tmp_path / "hunt.db") as store:
         assert [stored.run.games for stored in store.held] == [3 * 2**17]
+
+
+HANGS = """
+import os, signal, sys
+from beggar.kernels.gpu.webgpu import Device, serve
+
+class Hanging(Device):
+    def {method}(self, *_):
+        os.kill(os.getppid(), signal.SIGINT)
+        sys.stdin.buffer.read()  # until the hunt has ended
+
+serve(Hanging())
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("method", ["adapters", "open", "compile", "advance"])
+def test_ctrl_c_does_not_wait_for_the_driver(adapter, method, tmp_path):
+    store = tmp_path / "hunt.db"
+    before = search("longest", deck=SMALL, strategy="sieve", seed=1, games=1000, store=store)
+    program = (
+        "from beggar.backends import webgpu; from beggar.cli import main; "
+        f"webgpu.PROGRAM[1:] = '-c', {HANGS.format(method=method)!r}; main()"
+    )
+    line = [sys.executable, "-c", program, *SMALL_HUNT, "--store", store, "--json"]
+    hunt = subprocess.run(line, capture_output=True, timeout=120, check=True)
+    assert json.loads(hunt.stdout)["games"] == 1000
+    assert Store.for_reading(store).runs()[0].finds == before.finds
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ import pytest
 
 from beggar import Candidate, Harvest, Strategy, play, search, shuffled
 from beggar.abandoning import Abandoned, check_abandoned
+from beggar.arguments import Interrupt
 from beggar.kernels.jit import kernel
 from beggar.running import threads
 from beggar.searching import finds
@@ -74,6 +75,14 @@ def test_a_stop_gives_a_result_that_repeats(monkeypatch, endless, owner, slow, c
     assert endless.ended.wait(PATIENCE)
     assert (result.games, len(result.found)) == (games, games)
     assert not games or result == hunt(games=games)
+
+
+def test_a_ctrl_c_during_a_slow_start_has_had_its_grace(monkeypatch, endless):
+    monkeypatch.setattr("beggar.running.runner.GRACE", 10 * PATIENCE)
+    monkeypatch.setattr(OneATask, "work", endless)
+    long_ago = Interrupt()
+    long_ago.at = time.monotonic() - 10 * PATIENCE
+    assert hunt(stop=long_ago).games == 0
 
 
 def test_the_time_runs_out_within_a_task(monkeypatch, endless):

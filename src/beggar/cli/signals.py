@@ -4,8 +4,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+
+from beggar.arguments import Interrupt, Stop
 
 INTERRUPTED = 130
 """A job that a signal ended before it was done has this exit code."""
@@ -16,12 +18,12 @@ signalled = threading.Event()
 
 
 @contextmanager
-def ctrl_c() -> Iterator[Callable[[], bool]]:
+def ctrl_c() -> Iterator[Stop]:
     """Turn Ctrl-C, `kill` or a hang-up into a question that the job can ask.
 
     A second Ctrl-C ends the process at once. The other two often come twice by themselves.
     """
-    pressed = threading.Event()
+    pressed = Interrupt()
     terminals = list(filter(os.isatty, (_STDOUT, _STDERR)))
     signals = [signal.SIGINT, signal.SIGTERM]
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
@@ -40,7 +42,7 @@ def ctrl_c() -> Iterator[Callable[[], bool]]:
     try:
         for number in signals:
             signal.signal(number, on_signal)
-        yield pressed.is_set
+        yield pressed
     finally:
         for each, handler in before.items():
             signal.signal(each, handler)

@@ -85,9 +85,10 @@ def simulate(
     quest = _measurement(
         rules, players, backend, job="simulate", by=by, odds=odds, seed=get_seed(seed)
     )
-    with Runner(quest, workers, client, store, machine, finder) as runner:
+    check_callbacks(progress, stop)
+    with Runner(quest, workers, client, store, machine, finder, stop) as runner:
         runner.resume(quest, any_seed=seed is None)
-        return _measure(runner, budget, seconds, progress, stop)
+        return _measure(runner, budget, seconds, progress)
 
 
 def get_budget(games: object, seconds: object) -> int:
@@ -122,9 +123,10 @@ def enumerate_deals(
     rules = get_rules(rules, deck)
     _check_enumerable(rules.deck)
     quest = _measurement(rules, players, backend, job="enumerate", by=by, odds=odds)
-    with Runner(quest, workers, client, store, machine, finder) as runner:
+    check_callbacks(progress, stop)
+    with Runner(quest, workers, client, store, machine, finder, stop) as runner:
         runner.resume(quest, any_seed=True)
-        return _measure(runner, rules.deck.deals, math.inf, progress, stop)
+        return _measure(runner, rules.deck.deals, math.inf, progress)
 
 
 def _check_enumerable(deck: Deck) -> None:
@@ -209,11 +211,8 @@ def _measurement(rules: Rules, players: int, backend: str, **rest: Any) -> Quest
     return quest
 
 
-def _measure(
-    runner: Runner, games: int, seconds: float, progress: Progress, stop: Stop
-) -> Distribution:
+def _measure(runner: Runner, games: int, seconds: float, progress: Progress) -> Distribution:
     """Play the first `games` deals of the runner's quest."""
-    check_callbacks(progress, stop)
     told = runner.run.games
 
     def report(run: Run) -> None:
@@ -221,7 +220,7 @@ def _measure(
         if progress and run.games != told:
             progress(told := run.games)
 
-    return runner.carry_out(partial(_tally_loop, runner, games), seconds, stop, report, _result)
+    return runner.carry_out(partial(_tally_loop, runner, games), seconds, report, _result)
 
 
 def _tally_loop(runner: Runner, games: int) -> None:

@@ -11,6 +11,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import wait
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from queue import Empty, SimpleQueue
@@ -18,7 +19,7 @@ from typing import Any, Self, TypeAlias
 
 from beggar._version import __version__
 from beggar.abandoning import check_abandoned
-from beggar.arguments import Stop, get_name
+from beggar.arguments import Interrupt, Stop, get_name
 from beggar.backends import processor_for
 from beggar.errors import BeggarError, UnsavedError
 from beggar.game.long_games import QUICK_LIMIT
@@ -50,20 +51,43 @@ class Runner:
         workers: object,
         client: Any,
         file: StoreFile,
-        machine: object = None,
-        finder: object = None,
+        machine: object,
+        finder: object,
+        stop: Stop,
     ) -> None:
         self._machine, self._finder = get_name(machine, "machine"), get_name(finder, "finder")
-        self._ending = threading.Event()
+        self._stop, self._ending = stop, threading.Event()
+        self._give_up_at = math.inf
         self._replayed: list[Find] = []
         self._handed: SimpleQueue[Run | None] = SimpleQueue()
         """The job's runs wait here for the caller's thread. None follows the last."""
         self._room = threading.Semaphore()
         """Only one run may wait, or they would pile up behind a slow `progress`."""
         with ExitStack() as stack:
-            self.workers = stack.enter_context(_opened(quest, workers, client, self._ending.is_set))
+            self.workers = stack.enter_context(self._opened(quest, workers, client))
             self.store = None if file is None else stack.enter_context(Store.for_writing(file))
             self._stack = stack.pop_all()
+
+    @contextmanager
+    def _opened(self, quest: Quest, workers: object, client: Any) -> Iterator[Workers]:
+        """Open threads, unless a Dask client is given."""
+        if client is not None:
+            if workers is not None:
+                raise BeggarError("workers counts threads here, not on a cluster: leave it out")
+            from beggar.running.cluster import Cluster
+
+            yield Cluster(client, self._ending.is_set)
+            return
+        with closing(Background(get_workers(workers))) as background:
+            # A GPU's driver takes seconds to start, and a stop must not wait for it.
+            checked = background.submit(processor_for(quest).check_machine)
+            while not self.is_ending:
+                if wait([checked], POLL).done:
+                    checked.result()  # which raises what the check did
+                    break
+                if self._stop():
+                    self._begin_to_end()
+            yield Threads(background, self._ending.is_set)
 
     def __enter__(self) -> Self:
         return self
@@ -100,7 +124,6 @@ class Runner:
         self,
         job: Callable[[], None],
         seconds: float,
-        stop: Stop,
         report: Callable[[Run], None],
         result_of: Callable[[Run], Result],
     ) -> Result:
@@ -110,7 +133,7 @@ class Runner:
         try:
             done = background.submit(job)
             done.add_done_callback(lambda _: self._handed.put(None))
-            self._follow(saver, lambda: self.seconds >= deadline or stop(), report)
+            self._follow(saver, deadline, report)
             if done.done():
                 done.result()  # which raises what the job did
         finally:
@@ -127,13 +150,12 @@ class Runner:
             log.info("No new task had finished when the time was up: give the run more time.")
         return result_of(self.run)
 
-    def _follow(self, saver: Saver, stop: Stop, report: Callable[[Run], None]) -> None:
+    def _follow(self, saver: Saver, deadline: float, report: Callable[[Run], None]) -> None:
         """Take the job's runs until it ends, or has had its grace after being told to."""
-        latest, report_at, give_up = None, math.inf, math.inf
-        while time.monotonic() < give_up:
-            if not self.is_ending and (saver.failure or stop()):
-                self._ending.set()
-                give_up = time.monotonic() + GRACE
+        latest, report_at = None, math.inf
+        while time.monotonic() < self._give_up_at:
+            if not self.is_ending and (saver.failure or self.seconds >= deadline or self._stop()):
+                self._begin_to_end()
             with suppress(Empty):
                 if (latest := self._handed.get(timeout=POLL)) is None:
                     return
@@ -146,6 +168,12 @@ class Runner:
         if not latest and self.run.games:
             log.info("Stopped while replaying the store's finds, so some are not shown.")
             self.run = self.run.with_finds(self._replayed.copy())
+
+    def _begin_to_end(self) -> None:
+        """Tell the job to stop. After a Ctrl-C, the time spent starting up comes off its grace."""
+        told_at = self._stop.at if isinstance(self._stop, Interrupt) else math.inf
+        self._give_up_at = min(told_at, time.monotonic()) + GRACE
+        self._ending.set()
 
     # The job calls the rest, in the background.
 
@@ -203,19 +231,3 @@ class Runner:
         played = run.games - begun.games, run.seconds - begun.seconds
         stint = Stint(self._began, begun.games, *played, run.saved, *names)
         return replace(run, stints=(*begun.stints, stint))
-
-
-@contextmanager
-def _opened(quest: Quest, workers: object, client: Any, stop: Stop) -> Iterator[Workers]:
-    """Open threads, unless a Dask client is given."""
-    if client is not None:
-        if workers is not None:
-            raise BeggarError("workers counts threads here, not on a cluster: leave it out")
-        from beggar.running.cluster import Cluster
-
-        yield Cluster(client, stop)
-        return
-    threads = get_workers(workers)
-    processor_for(quest).check_machine()
-    with closing(Background(threads)) as background:
-        yield Threads(background, stop)

@@ -75,7 +75,7 @@ def search(
     strategy = _with_proof(strategy, prove)
     chosen = get_strategy(quest, strategy, options)
 
-    with Runner(quest, workers, client, store, machine, finder) as runner:
+    with Runner(quest, workers, client, store, machine, finder, stop) as runner:
         named = strategy not in (None, "default")
         if runner.store and not named:
             held = [stored.run.quest for stored in runner.store.held]
@@ -88,7 +88,7 @@ def search(
                 progress(SearchResult.of(run, runner.workers.count))
 
         loop = partial(search_loop, runner, chosen, budget)
-        return runner.carry_out(loop, time_allowed, stop, report, SearchResult.of)
+        return runner.carry_out(loop, time_allowed, report, SearchResult.of)
 
 
 def _with_proof(strategy: Strategy | str | None, prove: object) -> Strategy | str | None:
