@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 
 import pytest
@@ -45,9 +46,12 @@ def running(prelude, *arguments, **options):
     line = [sys.executable, "-c", program, *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(line, text=True, **pipes | options) as process:
+        # Without this, a test that waits for a line that never comes would hang.
+        (watch := threading.Timer(2 * PATIENCE, process.kill)).start()
         try:
             yield process
         finally:
+            watch.cancel()
             process.kill()
 
 
