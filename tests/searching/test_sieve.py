@@ -70,6 +70,19 @@ def test_a_length_to_beat_loses_no_longer_find(name, by):
     assert screened.candidates[:5] == whole.candidates[:5]
 
 
+@pytest.mark.parametrize("deck", [None, "J=3,-=27", "J=2,A=1,-=70"])
+def test_tasks_that_are_followed_up_together_give_what_each_does_alone(deck):
+    """The second deck has loops, and the third is too large for packed hands."""
+    quest = Quest("longest", get_rules(deck=deck), 2, "cards", 2, 1)
+    work = partial(Sieve().work_through, quest, Sieve().start(quest))
+    tasks = [Task(0, 3), Task(10**6, 1), *(Task(2**n, 50_000) for n in range(18))]
+    lengths = sorted(each.length or 0 for harvest in work(tasks) for each in harvest.candidates)
+    for to_beat in -1, lengths[-1] - 1:
+        alone = [work([task], to_beat)[0] for task in tasks]
+        assert work(tasks, to_beat) == alone
+        assert len({len(harvest.candidates) for harvest in alone}) > 1
+
+
 def test_loops_among_the_survivors_are_kept():
     result = hunt(deck="J=3,-=27", strategy="sieve", games=100_000)
     assert result.loops

@@ -65,7 +65,7 @@ class Batch(NamedTuple):
 def surviving_deals(task: Sifting, survivors: Packed) -> Cards:
     """Give a row of cards for each game that `word_player` noted."""
     counts, notes = survivors[0], survivors[1:]
-    words, nth = np.nonzero(counts[:, None] > np.arange(len(notes)))
+    words, nth = np.nonzero(counts[:, None] > np.arange(min(counts.max(), len(notes))))
     bursts, bits = np.divmod(notes[nth, words].astype(np.int64), 32)
     return dealt(task.pools, words, bits, bursts)
 

@@ -4,8 +4,9 @@ Play backwards ends as unpredictably as play forwards, and as slowly. A random d
 it happens to lie at the start of a long line of play; here, any point early in that line will do.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -31,6 +32,8 @@ _USUAL_RARITY, _GREATEST_RARITY = 11, 16
 _MEASURED_BEYOND = 3
 """The tail is measured from games 2**3 times rarer than a survivor, as none of those is missed."""
 _TRIAL_GAMES = 2**15
+_FOLLOWED_TOGETHER = 16
+"""Late in a hunt, one task has too few survivors to fill a vector kernel."""
 
 
 def rarity_after(games: int) -> int:
@@ -96,18 +99,22 @@ class Sieve(Strategy):
             )
             for (number, games), rarity in zip(tasks, rarities, strict=True)
         ]
-        processor, layout = processor_for(quest), Layout.of(quest.rules)
-        sifted, harvests = processor.sift(layout, siftings), []
-        for task, rarity, sifting, notes in zip(tasks, rarities, siftings, sifted, strict=True):
-            rows = surviving_deals(sifting, notes)
-            if not task.number and not len(rows):  # a search must not end empty
-                lenient = sifting._replace(patience=0)
-                rows = surviving_deals(lenient, *processor.sift(layout, [lenient]))
-            lengths = play_for_lengths(quest, rows)
-            beyond = lengths - state["measured_from"][max(rarity, _USUAL_RARITY)]
-            overshoot = int(np.sum(beyond >= 0)), int(np.sum(beyond[beyond >= 0]))
-            harvests.append(Harvest(_follow_up(quest, rows, lengths, to_beat), overshoot=overshoot))
+        sifted = processor_for(quest).sift(Layout.of(quest.rules), siftings)
+        tail_starts = [state["measured_from"][max(rarity, _USUAL_RARITY)] for rarity in rarities]
+        harvests: list[Harvest] = []
+        for first in range(0, len(tasks), _FOLLOWED_TOGETHER):
+            some = slice(first, first + _FOLLOWED_TOGETHER)
+            survivors = map(partial(_survivors, quest), tasks[some], siftings[some], sifted[some])
+            harvests += _harvests(quest, list(survivors), tail_starts[some], to_beat)
         return harvests
+
+
+def _survivors(quest: Quest, task: Task, sifting: Sifting, notes: Packed) -> Cards:
+    rows = surviving_deals(sifting, notes)
+    if task.number or len(rows):
+        return rows
+    lenient = sifting._replace(patience=0)  # a search must not end empty
+    return surviving_deals(lenient, *processor_for(quest).sift(Layout.of(quest.rules), [lenient]))
 
 
 def _tail(lengths: Counts) -> list[int]:
@@ -121,29 +128,52 @@ def _tail(lengths: Counts) -> list[int]:
     return known + [known[-1] + (known[-1] - known[-5]) * more // 4 for more in further]
 
 
-def _follow_up(quest: Quest, rows: Cards, lengths: Counts, to_beat: int) -> list[Candidate]:
-    if two_players.LIMITS.allow(quest.rules):
-        starts = packed.from_rows(rows, quest.hand_sizes[0])
-        best, longer = _rewind_best(quest, starts, lengths, to_beat)
-        rows, lengths = rows[lengths == ENDLESS], lengths[lengths == ENDLESS]
-    else:  # This search is slower, and may not come back to the deal, so the survivors stay in.
-        best, longer = lengthen_best(quest, rows, lengths, quest.hand_sizes)
-    rows, lengths = np.concatenate((best, rows)), np.append(longer, lengths)
-    return pick(quest, lengths, rows.__getitem__, to_beat)
+def _harvests(
+    quest: Quest, survivors: list[Cards], tail_starts: list[int], to_beat: int
+) -> Iterator[Harvest]:
+    """Play the survivors of some tasks together, and give each task what it would find alone."""
+    rows = np.concatenate(survivors)
+    task_of = np.repeat(np.arange(len(survivors)), [len(own) for own in survivors])
+    lengths = play_for_lengths(quest, rows)
+    found = _follow_up(quest, rows, lengths, task_of, to_beat)
+    for task, tail_start in enumerate(tail_starts):
+        beyond = lengths[(task_of == task) & (lengths >= tail_start)] - tail_start
+        yield Harvest(found.get(task, []), overshoot=(len(beyond), int(beyond.sum())))
+
+
+def _follow_up(
+    quest: Quest, rows: Cards, lengths: Counts, task_of: Counts, to_beat: int
+) -> dict[int, list[Candidate]]:
+    """Give the candidates of each task that may have any. `task_of` says whose each row is."""
+    can_rewind, found = two_players.LIMITS.allow(quest.rules), {}
+    if can_rewind:
+        games, rows, lengths = _rewind_best(quest, rows, lengths, to_beat)
+        task_of = task_of[games]
+    for task in set(task_of.tolist()):
+        own, own_lengths = rows[task_of == task], lengths[task_of == task]
+        if not can_rewind:
+            # This search is slower, and may not come back to the deal, so the survivors stay in.
+            best, longer = lengthen_best(quest, own, own_lengths, quest.hand_sizes)
+            own, own_lengths = np.concatenate((best, own)), np.append(longer, own_lengths)
+        found[task] = pick(quest, own_lengths, own.__getitem__, to_beat)
+    return found
 
 
 def _rewind_best(
-    quest: Quest, starts: Packed, lengths: Counts, to_beat: int
-) -> tuple[Cards, Counts]:
-    """Play the finished games backwards, and give the first equal deals of the longest lines.
+    quest: Quest, rows: Cards, lengths: Counts, to_beat: int
+) -> tuple[Counts, Cards, Counts]:
+    """Play the finished games backwards, to the first equal deals of their lines.
 
-    Lines that cannot give more than `to_beat` are left out.
+    Give the places, deals and lengths of those that may pass `to_beat`, and then of the loops.
     """
     deck, rules, by_tricks = quest.rules.deck, kernel_rules(quest.rules), quest.by == "tricks"
-    starts, lengths = np.compress(lengths != ENDLESS, starts, axis=1), lengths[lengths != ENDLESS]
-    lines = lengths + packed_walk.depths(starts, rules, by_tricks)
-    best = best_first(quest, lines)
-    best = best[lines[best] + packed_walk.most_beyond_line(deck, by_tricks) > to_beat]
-    starts = starts[:, best].copy()
-    lengths = lengths[best] + packed_walk.rewind(starts, rules, by_tricks)
-    return packed.to_rows(starts, deck.size), lengths
+    finished, loops = np.flatnonzero(lengths != ENDLESS), np.flatnonzero(lengths == ENDLESS)
+    starts = packed.from_rows(rows[finished], quest.hand_sizes[0])
+    lines = lengths[finished] + packed_walk.depths(starts, rules, by_tricks)
+    hopeful = np.flatnonzero(lines + packed_walk.most_beyond_line(deck, by_tricks) > to_beat)
+    best = hopeful[best_first(quest, lines[hopeful])]
+    starts, games = starts[:, best].copy(), np.append(finished[best], loops)
+    rows, lengths = rows[games], lengths[games]
+    lengths[: len(best)] += packed_walk.rewind(starts, rules, by_tricks)
+    rows[: len(best)] = packed.to_rows(starts, deck.size)
+    return games, rows, lengths
