@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 
 LARGE_DECK = "--deck J=40,Q=40,K=40,A=40,-=360"
 LONG_CYCLE = "--deck J=4,Q=4,K=4,A=4,-=20 --from Q-J--A-A-J--K-A-J-/-A-Q-Q-K-K-Q-K---J"
@@ -22,18 +23,21 @@ COMMANDS = [
     "ancestors --J--Q---K---A--/-K-J-Q---A-- --players 6 --limit 1e9",
 ]
 RUNS_FOR = 6
+ON_WEBGPU = "search longest --backend webgpu --store gpu.db"
+MOMENTS = 0.5, 1, 1.5, 2, 3, 4, RUNS_FOR
+"""At these seconds after launch, it is importing, starting the driver, compiling or playing."""
 
 
-def delay(command: str, folder: str, **environment: str) -> float:
+def delay(command: str, folder: str, after: float = RUNS_FOR, **environment: str) -> float:
     line = [sys.executable, "-m", "beggar", *shlex.split(command)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(line, cwd=folder, env=os.environ | environment, **quiet) as process:
-        time.sleep(RUNS_FOR)
+        time.sleep(after)
         if process.poll() is not None:
             sys.exit(f"{command} ended before Ctrl-C")
         process.send_signal(signal.SIGINT)
         sent = time.monotonic()
-        if process.wait() not in (0, 130):
+        if process.wait() not in (0, 130, -signal.SIGINT):
             sys.exit(f"{command} failed")
         return time.monotonic() - sent
 
@@ -44,6 +48,9 @@ def main() -> None:
             print(f"{delay(command, folder):5.2f} s  {command}", flush=True)
         compiling = delay("search infinite", folder, NUMBA_CACHE_DIR=folder)
         print(f"{compiling:5.2f} s  search infinite, while its kernels compile")
+        if find_spec("wgpu"):
+            for after in reversed(MOMENTS):
+                print(f"{delay(ON_WEBGPU, folder, after):5.2f} s  {ON_WEBGPU}, after {after} s")
 
 
 if __name__ == "__main__":
