@@ -9,7 +9,7 @@ from beggar.errors import BeggarError
 from beggar.formats.pack import real_cards
 from beggar.formats.players import names_for
 from beggar.formats.wording import counted
-from beggar.game.engine import Event, Game, Trick, tricks_from
+from beggar.game.engine import Event, Game, tricks_from
 from beggar.game.rules import PENALTY
 from beggar.game.told_apart import period_told_apart
 
@@ -38,20 +38,14 @@ def check_tellable(game: Game) -> None:
         )
 
 
-def _watched_tricks(game: Game) -> Iterator[tuple[Trick, list[Event]]]:
-    check_tellable(game)
-    events: list[Event] = []
-    tricks = tricks_from(game.start, game.rules, events.append, "Going through")
-    for trick in islice(tricks, game.tricks):
-        yield trick, events.copy()
-        events.clear()
-
-
 def steps(game: Game) -> Iterator[Step]:
     """Give every event, to the end of the game or to the first position that comes back."""
+    check_tellable(game)
     hands = [deque(hand) for hand in real_cards(game.deal, game.rules)]
     cards = owed = 0
-    for trick, (_, events) in enumerate(_watched_tricks(game), 1):
+    events: list[Event] = []
+    tricks = tricks_from(game.start, game.rules, events.append, "Going through")
+    for trick, _ in enumerate(islice(tricks, game.tricks), 1):
         pile: list[str] = []
         for event in events:
             moved: tuple[str, ...] = ()
@@ -64,6 +58,7 @@ def steps(game: Game) -> Iterator[Step]:
                 cards += 1
                 owed = PENALTY[event.cards] or max(owed - 1, 0)
             yield Step(event, trick, cards, tuple(map(len, hands)), owed, moved)
+        events.clear()
 
 
 def hand_sizes(game: Game) -> list[tuple[int, ...]]:
