@@ -24,7 +24,8 @@ DISPATCH_SECONDS = 0.1
 """A screen waits while a dispatch runs, and Windows resets a GPU that takes two seconds."""
 FIRST_BURSTS, MOST_BURSTS = 8, 2048
 """Mesa's software driver ends a shader after 65,535 turns of its loops, about 4,500 bursts."""
-_GROWTH = 8
+MOST_GROWTH = 8
+"""A dispatch has at most this many times the bursts of the one before."""
 CHECK_EVERY = 30.0
 """After this many seconds, the CPU plays another of the device's tasks."""
 _POLL = 0.05
@@ -126,7 +127,7 @@ def _play_out(device: Sifter) -> None:
             return
         if reached - {played, FINISHED}:
             raise RuntimeError("its driver cut the work short")
-        growth = DISPATCH_SECONDS / max(took, DISPATCH_SECONDS / _GROWTH)
+        growth = DISPATCH_SECONDS / max(took, DISPATCH_SECONDS / MOST_GROWTH)
         bursts = min(max(round(bursts * growth), 1), MOST_BURSTS)
 
 

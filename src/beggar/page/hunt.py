@@ -39,6 +39,7 @@ def hunt_given() -> dict[str, Any]:
             "dispatchSeconds": gpu.DISPATCH_SECONDS,
             "firstBursts": gpu.FIRST_BURSTS,
             "mostBursts": gpu.MOST_BURSTS,
+            "mostGrowth": gpu.MOST_GROWTH,
             "checkEvery": gpu.CHECK_EVERY,
             "check": CHECK,
             "branch": BRANCH,

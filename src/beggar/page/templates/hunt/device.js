@@ -78,7 +78,7 @@ class Sifter {
       const busy = (await this.read(buffers[5], words)).filter((reached) => reached !== sieve.finished);
       if (!busy.length) return;
       if (busy.some((reached) => reached !== played)) throw new Error("the GPU’s driver cut the work short");
-      const growth = Math.min(sieve.dispatchSeconds / (secondsNow() - began), 8);
+      const growth = Math.min(sieve.dispatchSeconds / (secondsNow() - began), sieve.mostGrowth);
       bursts = within(1, Math.round(bursts * growth), sieve.mostBursts);
     }
   }
