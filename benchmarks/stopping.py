@@ -37,7 +37,7 @@ def delay(command: str, folder: str, after: float = RUNS_FOR, **environment: str
             sys.exit(f"{command} ended before Ctrl-C")
         process.send_signal(signal.SIGINT)
         sent = time.monotonic()
-        if process.wait() not in (0, 130, -signal.SIGINT):
+        if process.wait() not in (0, 130):
             sys.exit(f"{command} failed")
         return time.monotonic() - sent
 
